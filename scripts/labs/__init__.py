@@ -1,0 +1,1 @@
+"""The course tool. Importing this package needs only the standard library."""

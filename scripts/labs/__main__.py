@@ -1,0 +1,5 @@
+"""Make `python -m labs` the same as `labs`."""
+
+from labs.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""The `labs` command: find each subcommand by its file, and show errors plainly."""
+
+import importlib
+import io
+import pkgutil
+import sys
+
+import typer
+
+from labs import commands
+from labs.errors import LabsError
+
+
+def command_modules() -> dict[str, str]:
+    """Map each command to its module. `class_.py` is the command `class`."""
+    return {
+        module.name.rstrip("_").replace("_", "-"): f"labs.commands.{module.name}"
+        for module in pkgutil.iter_modules(commands.__path__)
+    }
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    """Build the program. If `only` names a command, no other one is imported."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+
+    @app.callback()
+    def labs() -> None:
+        """Boundary Labs: make your project, start a lesson, check your answer."""
+
+    modules = command_modules()
+    for name in [only] if only in modules else modules:
+        module = importlib.import_module(modules[name])
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name, **getattr(module, "SETTINGS", {}))(module.command)
+    return app
+
+
+def main() -> None:
+    """Run the command line. Exit 0: good, 1: a check failed, 2: a refusal."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Keep our lines in order with a child's, and survive a narrow code page.
+        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
+    try:
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="labs")
+    except (LabsError, OSError) as error:
+        from labs.output import wrap
+
+        print(wrap(str(error)), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""One file a command. Its function `command` (or its Typer `app`) is the command."""

@@ -1,0 +1,120 @@
+"""Make Python environments with uv. This file needs only the standard library."""
+
+import hashlib
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from labs.errors import LabsError
+from labs.locks import locked
+
+INCLUDE = re.compile(r"^-r\s+(\S+).*$", re.MULTILINE)
+
+
+def cache_folder() -> Path:
+    """The tool's folder in the user's cache. LABS_CACHE overrides it."""
+    if chosen := os.environ.get("LABS_CACHE"):
+        return Path(chosen).resolve()
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local"
+    elif sys.platform == "darwin":
+        base = Path.home() / "Library/Caches"
+    else:
+        base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(base) / "boundary-labs"
+
+
+def venv_python(venv: Path) -> Path:
+    """Where a virtual environment keeps its Python."""
+    return venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def make_venv(venv: Path, *requirements: Path, pip: bool = False) -> Path:
+    """Make a new environment from requirements files, and return its Python."""
+    wanted = [word for path in requirements for word in ("-r", str(path))]
+    return _make(venv, [*wanted, "pip"] if pip else wanted)
+
+
+def cached_python(*requirements: Path) -> Path:
+    """The Python of a shared environment with these requirements. Never alter it."""
+    return cached_python_for("\n".join(map(requirements_text, requirements)))
+
+
+def cached_python_for(text: str) -> Path:
+    """The same, for the text of a requirements file. Comments and order don't count."""
+    lines = {line.split(" #")[0].strip() for line in text.splitlines()}
+    pins = "\n".join(sorted(line for line in lines if line and line[0] != "#"))
+
+    def build(venv: Path) -> None:
+        listing = venv.with_suffix(".txt")
+        listing.write_text(pins, encoding="utf-8")
+        make_venv(venv, listing)
+
+    return _cached(pins, build)
+
+
+def requirements_text(path: Path) -> str:
+    """A requirements file, with each `-r` line replaced by the file that it names."""
+    return INCLUDE.sub(
+        lambda line: requirements_text(path.parent / line[1]),
+        path.read_text(encoding="utf-8-sig"),
+    )
+
+
+def find_uv() -> str:
+    """The uv program: the tool's own, the user's, or one that pip fetches once."""
+    if importlib.util.find_spec("uv"):
+        from uv import find_uv_bin
+
+        return find_uv_bin()
+    if installed := shutil.which("uv"):
+        return installed
+    tool = requirements_text(Path(__file__).parent.parent / "requirements.txt")
+    pin = next(line for line in tool.splitlines() if line.startswith("uv=="))
+
+    def build(venv: Path) -> None:
+        _run([sys.executable, "-m", "venv", str(venv)])
+        _run([str(venv_python(venv)), "-m", "pip", "install", "--quiet", pin])
+
+    return str(_cached(f"pip install {pin}", build).with_stem("uv"))
+
+
+def _cached(content: str, build: Callable[[Path], None]) -> Path:
+    key = hashlib.sha256(f"{sys.base_prefix}\n{sys.version}\n{content}".encode())
+    venv = cache_folder() / "envs-1" / key.hexdigest()[:16]
+    ready, python = venv / "ready", venv_python(venv)
+    if not (ready.exists() and python.exists()):
+        with locked(venv.with_suffix(".lock")):
+            if not (ready.exists() and python.exists()):
+                if sys.stderr.isatty():
+                    print("Installing packages (first use only)...", file=sys.stderr)
+                shutil.rmtree(venv, ignore_errors=True)  # left by a stopped install
+                build(venv)
+                ready.touch()
+    return python
+
+
+def _make(venv: Path, wanted: list[str]) -> Path:
+    uv, python = find_uv(), venv_python(venv)
+    _run([uv, "venv", "--quiet", "--no-project", "--python", sys.executable, str(venv)])
+    _run([uv, "pip", "install", "--quiet", "--python", str(python), *wanted])
+    return python
+
+
+def _run(command: list[str]) -> None:
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
+    if done.returncode:
+        said = (done.stdout + done.stderr).strip().splitlines()[-12:]
+        raise LabsError(
+            "Cannot set up a Python environment. The installer said:\n"
+            + "".join(f"  {line}\n" for line in said)
+            + "The first install needs the network. Mend the cause above, then run "
+            "the same command again."
+        )

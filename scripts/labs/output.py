@@ -1,0 +1,49 @@
+"""Print plain text, 80 columns wide, that is the same on every terminal."""
+
+import re
+import sys
+import textwrap
+
+import typer
+
+WIDTH = 80
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str) -> str:
+    """Replace the characters that a terminal would take as instructions."""
+    return CONTROL.sub("?", text.replace("\r\n", "\n"))
+
+
+def wrap(text: str, indent: str = "") -> str:
+    """Wrap prose. An indented line is a command or code, so it stays whole."""
+    return "\n".join(
+        indent + line
+        if line.startswith(" ")
+        else textwrap.fill(
+            line,
+            WIDTH,
+            initial_indent=indent,
+            subsequent_indent=indent,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for line in harmless(text).split("\n")
+    )
+
+
+def say(text: str = "", indent: str = "") -> None:
+    """Print wrapped text."""
+    print(wrap(text, indent))
+
+
+def say_next(text: str) -> None:
+    """End a command by saying what to do next."""
+    say(f"\nNext: {text}")
+
+
+def confirm(question: str, yes: bool) -> bool:
+    """True after `--yes`, or if a person agrees. Without a terminal, never ask."""
+    return yes or (
+        sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm(question)
+    )

@@ -1,0 +1,52 @@
+"""Find a function in Python source, and replace its body with a to-do."""
+
+import ast
+import textwrap
+
+from labs.errors import LabsError
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def find_function(source: bytes, name: str) -> Function | None:
+    """The function `name` or `Class.method`, if the source parses and has it."""
+    try:
+        node: ast.AST = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return None
+    for part in name.split("."):
+        named = [
+            child
+            for child in ast.iter_child_nodes(node)
+            if isinstance(child, Function | ast.ClassDef) and child.name == part
+        ]
+        if not named:
+            return None
+        node = named[-1]
+    return node if isinstance(node, Function) else None
+
+
+def with_todo(source: bytes, name: str, exercise_id: str, task: str) -> bytes:
+    """The source with one function's body as a to-do. Its docstring stays."""
+    function = find_function(source, name)
+    if function is None:
+        raise LabsError(f"The to-do of {exercise_id} names {name}, which is not there.")
+    lines = source.splitlines(keepends=True)
+    first = function.body[0]
+    if ast.get_docstring(function) is not None:
+        keep = first.end_lineno or first.lineno
+    else:
+        keep = first.lineno - 1
+        while lines[keep - 1].strip()[:1] in (b"#", b"", b"@"):
+            keep -= 1  # A comment above the first statement is part of the answer.
+    indent = " " * first.col_offset
+    comment = textwrap.fill(
+        f"TODO: {' '.join(task.split())}",
+        width=80,
+        initial_indent=f"{indent}# ",
+        subsequent_indent=f"{indent}# ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    body = f'{comment}\n{indent}raise NotImplementedError("{exercise_id}")\n'
+    return b"".join([*lines[:keep], body.encode(), *lines[function.end_lineno :]])
