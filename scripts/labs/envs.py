@@ -14,6 +14,7 @@ from labs.errors import LabsError
 from labs.locks import locked
 
 INCLUDE = re.compile(r"^-r\s+(\S+).*$", re.MULTILINE)
+PIN = re.compile(r"^([\w.-]+)(?:\[.*\])?==[^;\n]*$", re.MULTILINE)
 
 
 def cache_folder() -> Path:
@@ -36,8 +37,28 @@ def venv_python(venv: Path) -> Path:
 
 def make_venv(venv: Path, *requirements: Path, pip: bool = False) -> Path:
     """Make a new environment from requirements files, and return its Python."""
+    _uv("venv", "--no-project", "--python", sys.executable, str(venv))
+    if requirements:
+        install(venv, *requirements, pip=pip)
+    return venv_python(venv)
+
+
+def install(venv: Path, *requirements: Path, pip: bool = False) -> None:
+    """Install requirements files into an environment, and pip too if asked."""
     wanted = [word for path in requirements for word in ("-r", str(path))]
-    return _make(venv, [*wanted, "pip"] if pip else wanted)
+    wanted += ["pip"] if pip else []
+    _uv("pip", "install", "--python", str(venv_python(venv)), *wanted)
+
+
+def has_packages(venv: Path, requirements: str) -> bool:
+    """Whether the environment has each pinned package, in any version."""
+    found = [
+        *venv.glob("lib/*/site-packages/*.dist-info"),
+        *venv.glob("Lib/site-packages/*.dist-info"),
+    ]
+    names = {path.name.split("-")[0].lower() for path in found}
+    pinned = (re.sub(r"[-.]", "_", name).lower() for name in PIN.findall(requirements))
+    return venv_python(venv).exists() and names.issuperset(pinned)
 
 
 def cached_python(*requirements: Path) -> Path:
@@ -53,7 +74,9 @@ def cached_python_for(text: str) -> Path:
     def build(venv: Path) -> None:
         listing = venv.with_suffix(".txt")
         listing.write_text(pins, encoding="utf-8")
-        make_venv(venv, listing)
+        python = make_venv(venv)
+        wanted = ["--compile-bytecode", "-r", str(listing)]  # It is used many times.
+        _uv("pip", "install", "--python", str(python), *wanted)
 
     return _cached(pins, build)
 
@@ -86,7 +109,7 @@ def find_uv() -> str:
 
 def _cached(content: str, build: Callable[[Path], None]) -> Path:
     key = hashlib.sha256(f"{sys.base_prefix}\n{sys.version}\n{content}".encode())
-    venv = cache_folder() / "envs-1" / key.hexdigest()[:16]
+    venv = cache_folder() / "envs-v1" / key.hexdigest()[:16]
     ready, python = venv / "ready", venv_python(venv)
     if not (ready.exists() and python.exists()):
         with locked(venv.with_suffix(".lock")):
@@ -99,11 +122,8 @@ def _cached(content: str, build: Callable[[Path], None]) -> Path:
     return python
 
 
-def _make(venv: Path, wanted: list[str]) -> Path:
-    uv, python = find_uv(), venv_python(venv)
-    _run([uv, "venv", "--quiet", "--no-project", "--python", sys.executable, str(venv)])
-    _run([uv, "pip", "install", "--quiet", "--python", str(python), *wanted])
-    return python
+def _uv(*arguments: str) -> None:
+    _run([find_uv(), "--quiet", *arguments])
 
 
 def _run(command: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Find a function in Python source, and replace its body with a to-do."""
+"""Find a function in Python source, and swap it for a to-do or another version."""
 
 import ast
 import textwrap
@@ -50,3 +50,23 @@ def with_todo(source: bytes, name: str, exercise_id: str, task: str) -> bytes:
     )
     body = f'{comment}\n{indent}raise NotImplementedError("{exercise_id}")\n'
     return b"".join([*lines[:keep], body.encode(), *lines[function.end_lineno :]])
+
+
+def function_text(source: bytes, name: str) -> bytes | None:
+    """The lines of one function, from `def` to its end."""
+    function = find_function(source, name)
+    if function is None:
+        return None
+    lines = source.splitlines()[function.lineno - 1 : function.end_lineno]
+    return b"\n".join(lines) + b"\n"
+
+
+def with_function(source: bytes, name: str, donor: bytes) -> bytes:
+    """The source with the donor's version of a function, if both have it."""
+    function, text = find_function(source, name), function_text(donor, name)
+    if function is None or text is None:
+        return source
+    lines = source.splitlines(keepends=True)
+    return b"".join(
+        [*lines[: function.lineno - 1], text, *lines[function.end_lineno :]]
+    )

@@ -1,0 +1,71 @@
+"""`labs solution`: show the course's answer as a diff, and take it if asked."""
+
+from typing import Annotated
+
+import typer
+
+from labs.answers import Answer, open_answer
+from labs.diffs import diff
+from labs.output import confirm, say, say_next
+from labs.plan import apply_plan
+from labs.progress import PROGRESS, Outcome
+from labs.steps import Files, check_files, plain, same_text
+from labs.todos import with_function
+from labs.workspace import find_workspace
+
+
+def command(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[EXERCISE]", help="Default: the first still to do."),
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Take the solution without asking.")
+    ] = False,
+) -> None:
+    """Show how the solution differs from your answer, and offer to take it."""
+    answer = open_answer(find_workspace(), name)
+    exercise, mine = answer.exercise, answer.files()
+    files = {
+        p: new for p, new in _solved(answer).items() if not same_text(mine[p], new)
+    }
+    if not files:
+        say(f"Your answer to {exercise.id} is the same as the solution.")
+        say_next(f"run `labs check {exercise.id}`.")
+        return
+    for path, content in files.items():
+        print(diff(mine[path], content, f"{path} (yours)", f"{path} (solution)"))
+    if not confirm("Take the solution? Your version is backed up.", yes):
+        say("Nothing was changed.")
+        say_next(f"edit it yourself, or run `labs solution {exercise.id} --yes`.")
+        return
+
+    home, plan = answer.home, dict(files)
+    saved = [path for path in files if (home.folder / path).exists()]
+    if exercise.kind == "turn" and not answer.arrived:
+        plan |= check_files(home.course, exercise)
+    # Someone who solved it first, and then compares, has still solved it.
+    outcome: Outcome = "solved" if answer.outcome == "solved" else "solution taken"
+    if answer.owner.folder == home.folder:
+        home.progress.exercises[exercise.id] = outcome
+        plan[PROGRESS] = home.progress.to_bytes()
+    backup = apply_plan(home.folder, plan, f"labs solution {exercise.id}")
+    answer.record(outcome)
+    say(f"Took the solution to {exercise.id}.")
+    if backup and saved:
+        say(f"Your version is saved in {home.folder.name}, as:")
+        for path in saved:
+            say(f"  {backup.files}/{path}")
+    say_next(f"read it, then run `labs check {exercise.id}`.")
+
+
+def _solved(answer: Answer) -> Files:
+    """Change only a Build's functions if that passes, or else its whole files."""
+    whole = answer.solution()
+    if answer.exercise.kind == "turn":
+        return whole
+    files = {path: plain(content) for path, content in answer.files().items()}
+    for path, name in (target.split("::") for target in answer.exercise.todo):
+        if path in whole:
+            files[path] = with_function(files[path], name, whole[path])
+    return files if files == whole or answer.check(files).ok else whole

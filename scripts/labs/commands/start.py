@@ -1,0 +1,148 @@
+"""`labs start`: bring in a lesson's files, with its exercises left to do."""
+
+from typing import Annotated
+
+import typer
+
+from labs.course import PROJECT, Track
+from labs.creating import create, how_to_enter, prepare_venv
+from labs.errors import LabsError
+from labs.manifest import Exercise, Lesson
+from labs.output import confirm, say, say_next
+from labs.plan import apply_plan
+from labs.progress import PROGRESS
+from labs.starting import builds, missing_turn_files, plan_start, unfinished_builds
+from labs.workspace import Workspace, find_workspace, shown
+
+
+def command(
+    name: Annotated[
+        str, typer.Argument(metavar="LESSON", help="A lesson's ID, such as m01-l2.")
+    ],
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Fill in skipped Builds without asking.")
+    ] = False,
+) -> None:
+    """Bring in a lesson's files. Whatever it replaces is backed up first."""
+    here = find_workspace()
+    course = here.course
+    if lab := course.labs.get(name.lower()):
+        folder = _open_lab(here, lab).folder
+        say_next(f"go to the lab and activate its environment.\n{how_to_enter(folder)}")
+        return
+    lesson = course.lesson(name)
+    track = course.track_of(lesson.id)
+    workspace = _open_lab(here, track) if track.is_lab else _project(here)
+    past = track.steps[lesson.id] < workspace.done
+    _start(workspace, lesson, yes)
+    for lab_name in dict.fromkeys([lesson.lab, *(e.lab for e in lesson.exercises)]):
+        if lab_name and lab_name != track.name:
+            _furnish_lab(workspace, course.track_of(lab_name), lesson)
+
+    exercises = [e for e in lesson.exercises if not past or e.kind == "turn"]
+    for exercise in exercises:
+        _introduce(exercise, track)
+    check = f"`labs check {exercises[0].id}`" if exercises else ""
+    task = f"do the exercise, then run {check}." if check else "go on with the lesson."
+    if workspace.folder == here.folder:
+        say_next(task)
+    else:
+        enter = how_to_enter(workspace.folder)
+        say_next(f"go to the folder and activate its environment.\n{enter}")
+        say(f"Then {task}")
+
+
+def _start(workspace: Workspace, lesson: Lesson, yes: bool) -> None:
+    fill = unfinished_builds(workspace, lesson)
+    names = ", ".join(exercise.id for exercise in fill)
+    if fill and not yes:
+        say(f"{lesson.id} builds on work that is not finished: {names}.")
+        if not confirm("Fill in the course's answers? Yours are backed up.", yes):
+            raise LabsError(
+                "Nothing was changed. Finish that work first, or have it filled in:\n"
+                f"  labs start {lesson.id} --yes"
+            )
+    start = plan_start(workspace, lesson, fill)
+    present = {path for path in start.plan if (workspace.folder / path).exists()}
+    plan = start.plan | {PROGRESS: start.progress.to_bytes()}
+    backup = apply_plan(workspace.folder, plan, f"labs start {lesson.id}")
+
+    if start.progress.step != lesson.id:
+        say(f"You are past {lesson.id}, so your code stays at {workspace.step}.")
+        if builds([lesson]):
+            before = workspace.course.step_before(lesson)
+            say(f"To do its Build again, first run `labs reset {before}`.")
+    elif lesson.id in workspace.progress.started and workspace.step == lesson.id:
+        say(f"You have already started {lesson.id}. Your answers stay as they are.")
+    else:
+        say(f"Started {lesson.id}: {lesson.title}")
+    for path, content in start.plan.items():
+        verb = "changed" if path in present else "added"
+        say(f"  {'removed' if content is None else verb:8} {path}")
+    if fill:
+        say(f"Filled in the course's answers to: {names}.")
+    for target in start.carried:
+        say(f"Kept your own {target}.")
+    if backup and start.saved:
+        say("These files had changes of yours. Your versions are saved as:")
+        for path in start.saved:
+            say(f"  {backup.files}/{path}")
+    if "requirements.txt" in start.plan:
+        prepare_venv(workspace.folder)
+
+
+def _project(here: Workspace) -> Workspace:
+    project = here.beside(here.course.project)
+    if project is None:
+        raise LabsError(
+            f"Cannot find the project {PROJECT} beside this lab. Run this command in "
+            "your project, or set RESOLUTION_WORKFLOW to its folder."
+        )
+    return project
+
+
+def _open_lab(here: Workspace, lab: Track) -> Workspace:
+    """The learner's folder for a lab, which is made if they have none."""
+    if workspace := here.beside(lab):
+        return workspace
+    project = _project(here)
+    if (
+        lab.project
+        and project.done < project.track.steps[here.course.step(lab.project)]
+    ):
+        raise LabsError(
+            f"The lab {lab.name} needs your project at {lab.project} or later, and it "
+            f"is at {project.step}. Do the lessons up to there, or jump ahead (your "
+            f"work is backed up):\n  labs reset {lab.project}"
+        )
+    return _make_lab(project, lab)
+
+
+def _make_lab(project: Workspace, lab: Track) -> Workspace:
+    folder = project.place_of(lab)
+    workspace = create(project.course, lab.first_step, folder, project.folder.name)
+    say(f"Made {shown(folder)}, with its own .venv.")
+    if project.folder.name != PROJECT:
+        say(
+            f"Your project is not named {PROJECT}. Before you run the lab's programs, "
+            "set the variable RESOLUTION_WORKFLOW to your project's folder."
+        )
+    return workspace
+
+
+def _furnish_lab(project: Workspace, lab: Track, lesson: Lesson) -> None:
+    """Set up the lab that a lesson uses, with the lesson's turns in it."""
+    workspace = project.beside(lab) or _make_lab(project, lab)
+    files = missing_turn_files(workspace, lesson)
+    apply_plan(workspace.folder, files, f"labs start {lesson.id}")
+    for path in files:
+        say(f"  {'added':8} {shown(workspace.folder / path)}")
+
+
+def _introduce(exercise: Exercise, track: Track) -> None:
+    kind = "Build" if exercise.kind == "build" else "Your turn"
+    say(f"\n{kind} ({exercise.id}): {exercise.title}")
+    say(" ".join(exercise.task.split()), indent="  ")
+    away = f"../{exercise.lab}/" if exercise.lab not in (None, track.name) else ""
+    for place in exercise.todo or exercise.answer_paths:
+        say(f"  Edit {away}{place}")

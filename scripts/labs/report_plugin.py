@@ -1,0 +1,67 @@
+"""A pytest plugin that reports to `labs check`, one JSON object a line.
+
+It is copied out and runs on the learner's Python, so it imports nothing of the tool.
+"""
+
+import json
+import traceback
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+REPORT = Path(__file__).with_name("report.jsonl")
+PROJECT = Path.cwd()
+
+
+def _write(**event: object) -> None:
+    with REPORT.open("a", encoding="utf-8") as file:
+        file.write(json.dumps(event) + "\n")
+
+
+def _failed(test: str, error: BaseException) -> None:
+    if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
+        error = error.__cause__
+    spots = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    text = str(error)
+    if isinstance(error, SyntaxError):
+        spots.append((error.filename or "", error.lineno))
+        text = error.msg
+    places = [
+        f"{Path(file).relative_to(PROJECT).as_posix()}, line {line}"
+        for file, line in spots
+        if Path(file).is_relative_to(PROJECT)
+    ]
+    kind, place = type(error).__name__, places[-1] if places else ""
+    _write(event="failed", test=test, kind=kind, text=text[:2000], place=place)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests() -> Any:
+    _write(event="began")
+    try:
+        return (yield)
+    except Exception as error:
+        _failed("", error.__cause__ or error)
+        raise
+
+
+def pytest_exception_interact(call: pytest.CallInfo[Any], report: Any) -> None:
+    if call.excinfo:
+        _failed(report.nodeid, call.excinfo.value)
+
+
+def pytest_collectreport(report: pytest.CollectReport) -> None:
+    if report.skipped:
+        _write(event="skipped")
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    if report.skipped or hasattr(report, "wasxfail"):
+        _write(event="skipped")
+    elif report.passed and report.when == "call":
+        _write(event="passed")
+
+
+def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
+    _write(event="ended", tests=session.testscollected, status=int(exitstatus))

@@ -1,0 +1,128 @@
+"""What a run of checks found, and how to tell the learner."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from labs.output import WIDTH, wrap
+
+MOST_FAILURES, MOST_LINES = 3, 5
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One test that failed, or one file that would not load."""
+
+    test: str  # pytest's node ID
+    kind: str  # the exception's class
+    text: str
+    place: str  # the last line of the project that ran
+
+    @property
+    def rule(self) -> str:
+        """The test's name as a sentence: tests are named after rules."""
+        name, bracket, case = self.test.partition("[")
+        if "::" not in name:
+            return "The code must load"
+        words = name.split("::")[-1].removeprefix("test_").replace("_", " ")
+        return words[:1].upper() + words[1:] + (f" [{case}" if bracket else "")
+
+    @property
+    def is_todo(self) -> bool:
+        """Whether the test ran into a to-do."""
+        return self.kind == "NotImplementedError"
+
+    @property
+    def message(self) -> str:
+        """Why it failed, in a few lines."""
+        if self.is_todo:
+            return f"There is still a to-do in {self.place}."
+        if self.kind not in ("AssertionError", "Failed"):
+            text = f"{self.kind}: {self.text}"
+            return "\n".join([*_short(text), f"in {self.place}"][: MOST_LINES + 1])
+        # The author's own words come before pytest's dump of the values.
+        return "\n".join(_short(self.text.split("\nassert ")[0]))
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """The outcome of one run of pytest."""
+
+    passed: int = 0
+    failures: tuple[Failure, ...] = ()
+    problem: str | None = None  # a skip, no tests, a time-out, or a run cut short
+
+    @property
+    def ok(self) -> bool:
+        """True only if there were tests and every one ran and passed."""
+        return self.passed > 0 and not self.failures and not self.problem
+
+    @property
+    def summary(self) -> str:
+        """The counts, as pytest words them."""
+        if self.ok:
+            return f"{self.passed} passed"
+        if self.failures:
+            return f"{len(self.failures)} failed, {self.passed} passed"
+        return "not checked"
+
+    def explain(self) -> str:
+        """The first few broken rules, each cause once, indented and in ASCII."""
+        causes: dict[str, Failure] = {}
+        for failure in self.failures:
+            causes.setdefault(failure.message, failure)
+        parts = [self.problem] if self.problem else []
+        for message, failure in list(causes.items())[:MOST_FAILURES]:
+            if failure.is_todo:
+                parts.append(message)
+            else:
+                rule = _cut(f"Broken rule: {failure.rule}", 2 * WIDTH)
+                parts.append(f"{rule}\n{wrap(message, '  ')}")
+        if len(causes) > MOST_FAILURES:
+            parts.append("More rules are broken. Mend these first.")
+        return wrap("\n".join(parts), "  ")
+
+
+def read_report(report: Path, scratch: Path, problem: str | None) -> CheckResult:
+    """Make a result from the plugin's report. `problem` is one already known."""
+    lines = report.read_text(encoding="utf-8").split("\n") if report.exists() else []
+    events = [json.loads(line) for line in lines[:-1]]  # the last is empty, or cut off
+    names = [event["event"] for event in events]
+    failures = tuple(
+        Failure(e["test"], e["kind"], _repeatable(e["text"], scratch), e["place"])
+        for e in events
+        if e["event"] == "failed"
+    )
+    passed = names.count("passed")
+    if problem or failures:
+        return CheckResult(passed, failures, problem)
+    if "skipped" in names:
+        problem = "A test was skipped. A skipped test proves nothing, so it fails."
+    elif "ended" not in names:
+        problem = "Python stopped before the checks ended. Does your code exit?"
+    elif not passed:
+        problem = "No test ran, so nothing was proven."
+    elif events[-1] != {"event": "ended", "tests": passed, "status": 0}:
+        problem = "Not every test ran to its end. Run `python -m pytest` to see why."
+    return CheckResult(passed, failures, problem)
+
+
+def _repeatable(text: str, scratch: Path) -> str:
+    """Take out what differs from run to run: temporary paths and addresses."""
+    for form in (str(scratch), repr(str(scratch))[1:-1]):
+        text = re.sub(re.escape(form) + r"[/\\]*([\w-]+[/\\]+)?", "", text)
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+
+
+def _short(text: str) -> list[str]:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    # pytest's notes on where a value came from are long, and hold no rule.
+    noise = re.compile(r"\+ +(where|and) |Use -v |\.\.\.Full output|For further info")
+    kept = [_cut(line, 4 * WIDTH) for line in lines if not noise.match(line)]
+    return kept[:MOST_LINES]
+
+
+def _cut(line: str, most: int) -> str:
+    line = line.encode("ascii", "backslashreplace").decode()
+    return line if len(line) <= most else line[: most - 3] + "..."
