@@ -1,0 +1,102 @@
+"""`labs sync`: carry files forward, then refresh the pages' listings and output."""
+
+import difflib
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from labs.course import Course, load_course
+from labs.errors import LabsError
+from labs.output import harmless, say, say_next
+from labs.pages.catalog import Page, all_pages, pages_at
+from labs.pages.refresh import Refreshed, read_page, refresh, tier_of
+from labs.verify.carry import carry_forward
+from labs.verify.drift import find_drift, stored_steps
+from labs.verify.parallel import in_parallel
+
+
+def command(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Only these pages, or folders."),
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; show what is stale.")
+    ] = False,
+    files: Annotated[
+        bool, typer.Option("--files", help="Only carry files forward.")
+    ] = False,
+) -> None:
+    """For maintainers: bring the snapshots and the pages up to date."""
+    if paths and files:
+        raise LabsError("--files works on every snapshot. Leave out the paths.")
+    course = load_course()
+    pages = pages_at(course, paths) if paths else []
+    good = True
+    if not paths:
+        good = _check_files(course) if check else _carry_files(course)
+        pages = [] if files else [p for p in all_pages(course) if _runs_anywhere(p)]
+    with tempfile.TemporaryDirectory() as memo:
+        for result in in_parallel(lambda p: refresh(course, p, Path(memo)), pages):
+            good &= _settle(result, check)
+    if not good:
+        say_next("mend each fault, then run `labs sync`. It refreshes what is stale.")
+        raise typer.Exit(1)
+    say_next("run `labs test`." if check else "read `git diff`, then run `labs test`.")
+
+
+def _runs_anywhere(page: Page) -> bool:
+    tier = tier_of(page)
+    if tier in (None, "course"):
+        return True
+    print(f"left     {page.name} (needs the {tier} tier; name the page to sync it)")
+    return False
+
+
+def _carry_files(course: Course) -> bool:
+    carried = carry_forward(course)
+    for line in carried.done + carried.refused:
+        say(line)
+    if carried.backup:
+        say(f"The replaced files are saved in:\n  {carried.backup}")
+    if not carried.refused:
+        say("The files are in sync.")
+    return not carried.refused
+
+
+def _check_files(course: Course) -> bool:
+    found = [d for step in stored_steps(course) for d in find_drift(course, step)]
+    for drift in found:
+        say(drift.describe(course.root))
+        if drift.owner and drift.file.exists():
+            old, new = (
+                file.read_text(encoding="utf-8", errors="replace").splitlines()
+                for file in (drift.file, drift.owner)
+            )
+            diff = difflib.unified_diff(old, new, "the copy", "the owner", lineterm="")
+            print(harmless("\n".join(diff)) or "Only the line ends differ.")
+    if not found:
+        say("The files are in sync.")
+    return not found
+
+
+def _settle(result: Refreshed, check: bool) -> bool:
+    """Write or report one page. True if nothing is left to do for it."""
+    page, stale = result.page, result.new != result.old
+    state = "stale" if stale else "ok"
+    if stale and not check:
+        if read_page(page) != result.old:
+            print(f"FAULT    {page.name} was edited during its replay, so it stays.")
+            return False
+        draft = page.path.with_name(f".{page.path.name}.new")
+        draft.write_text(result.new, encoding="utf-8", newline="\n")
+        draft.replace(page.path)
+        state = "updated"
+    print(f"{'FAULT' if result.faults else state:<9}{page.name}")
+    for message in result.messages:
+        print(harmless(message))
+    if state == "stale":
+        print(harmless(result.diff))
+    return not result.faults and state != "stale"

@@ -1,0 +1,1 @@
+"""Keeps the course's pages true: listings come from files, output from real runs."""

@@ -1,0 +1,1 @@
+"""Verifies that the project and the labs are what their manifests declare."""

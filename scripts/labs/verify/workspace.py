@@ -1,0 +1,156 @@
+"""A throw-away copy of a learner's folders, and a clean place to run commands in."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from labs.course import PROJECT, Course
+from labs.envs import cache_folder, cached_python
+from labs.errors import LabsError
+from labs.steps import Files, files_at, write_files
+
+TIME_LIMIT = 300  # seconds for one command; far above any real one on a busy machine
+SHOWN_HOME = "/home/you"
+
+# Only these reach a command: what the system needs, and what an installer needs.
+INHERITED = {"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "COMSPEC"}
+INHERITED |= {"PATHEXT", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "LD_LIBRARY_PATH"}
+INHERITED |= {"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"}
+INHERITED_PREFIXES = ("UV_", "PIP_", "SSL_CERT_", "NPM_CONFIG_", "WINE", "LABS_")
+FIXED = {
+    "COLUMNS": "80",
+    "LINES": "24",
+    "NO_COLOR": "1",
+    "TZ": "UTC",
+    "LOGNAME": "you",
+    "PYTHONUTF8": "1",
+    "PYTHONUNBUFFERED": "1",  # keeps stdout and stderr in order
+}
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    output: str
+
+
+@dataclass(frozen=True)
+class Workspace:
+    course: Course
+    root: Path
+
+    @property
+    def home(self) -> Path:
+        """The folder that holds the project and, beside it, the labs."""
+        return self.root / "home"
+
+    def lay_out(
+        self, step: str, files: Files | None = None, project: str | None = None
+    ) -> Path:
+        """Write a step's folder and return it. A lab gets the project beside it."""
+        track = self.course.track_of(step)
+        if track.is_lab and (project := project or track.project):
+            self.lay_out(project)
+        folder = self.home / track.name
+        self.write(folder, files_at(self.course, step) if files is None else files)
+        return folder
+
+    def write(self, folder: Path, files: Mapping[str, bytes]) -> None:
+        """Write files, and drop their bytecode: Python misses a same-second edit."""
+        write_files(folder, files)
+        for path in (folder / name for name in files):
+            for compiled in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
+                compiled.unlink()
+
+    def run(
+        self,
+        words: list[str],
+        folder: Path,
+        python: Path,
+        variables: Mapping[str, str] | None = None,
+    ) -> Finished:
+        """Run one program, with `python` first on the path, and merge its output."""
+        with tempfile.TemporaryFile(dir=self.root) as log:
+            process = subprocess.Popen(
+                words,
+                cwd=folder,
+                env=self._environment(python) | dict(variables or {}),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+            try:
+                status = process.wait(TIME_LIMIT)
+            except subprocess.TimeoutExpired:
+                raise LabsError(f"It did not end in {TIME_LIMIT} seconds.") from None
+            finally:
+                _stop(process)
+            log.seek(0)
+            output = log.read().decode("utf-8", errors="replace")
+        return Finished(status, self._neutral(output, folder, python))
+
+    def _environment(self, python: Path) -> dict[str, str]:
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name.upper() in INHERITED or name.upper().startswith(INHERITED_PREFIXES)
+        }
+        return {
+            **inherited,
+            **FIXED,
+            **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.root / "tmp")),
+            "PATH": os.pathsep.join([str(python.parent), *os.get_exec_path()]),
+            "LABS_COURSE": str(self.course.root),
+            "LABS_CACHE": str(cache_folder()),
+        }
+
+    def _neutral(self, output: str, folder: Path, python: Path) -> str:
+        """Replace this machine's paths by ones that are the same everywhere."""
+        own = (*folder.relative_to(self.home).parts, PROJECT)[0]
+        places = {
+            str(self.home): SHOWN_HOME,
+            str(self.root / "tmp"): "/tmp",
+            str(python.parent.parent): f"{SHOWN_HOME}/{own}/.venv",
+            str(self.course.root): f"{SHOWN_HOME}/boundary-labs",
+        }
+        for place in sorted(places, key=len, reverse=True):
+            output = output.replace(place, places[place])
+        return output
+
+
+@contextmanager
+def workspace(course: Course) -> Iterator[Workspace]:
+    """An empty workspace, which is deleted afterwards."""
+    with tempfile.TemporaryDirectory(prefix="", ignore_cleanup_errors=True) as name:
+        root = Path(name).resolve()
+        (root / "home").mkdir()
+        (root / "tmp").mkdir()
+        yield Workspace(course, root)
+
+
+def python_for(folder: Path) -> Path:
+    """The cached Python that has the packages of the folder's requirements.txt."""
+    if not (folder / "requirements.txt").is_file():
+        raise LabsError(f"{folder.name} has no requirements.txt among its files.")
+    return cached_python(folder / "requirements.txt")
+
+
+def last_snapshot(course: Course) -> str:
+    return list(course.project.steps)[-1]
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """End a process that is still running, with its children where we can."""
+    if process.poll() is None:
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
