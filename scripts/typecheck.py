@@ -1,0 +1,56 @@
+"""Run strict mypy on the tool, then on each snapshot and each lab by itself.
+
+Tests, checks and starters are left out: only source has to have annotations.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from labs.bootstrap import SCRIPTS, enter_tool_environment
+from labs.envs import cache_folder, cached_python
+
+
+def mypy(folder: Path, paths: list[str], packages: Path, imports: str = "") -> bool:
+    """Check `paths` in a folder, against the packages of the Python `packages`."""
+    print(f"{folder.relative_to(SCRIPTS.parent).as_posix()}: ", end="", flush=True)
+    cache = cache_folder() / "mypy" / packages.parent.parent.name
+    command = [str(cached_python(SCRIPTS / "requirements-dev.txt")), "-m", "mypy"]
+    command += ["--config-file", str(SCRIPTS.parent / "pyproject.toml")]
+    command += ["--python-executable", str(packages), "--cache-dir", str(cache)]
+    command += ["--explicit-package-bases", *paths]
+    env = os.environ | {"MYPYPATH": imports}
+    return subprocess.call(command, cwd=folder, env=env) == 0
+
+
+def main() -> int:
+    """Check everything, even after a failure. Return the exit status."""
+    from labs.course import load_course
+    from labs.steps import sources_at
+
+    course = load_course()
+    dev = cached_python(SCRIPTS / "requirements-dev.txt")
+
+    def source(step: str) -> list[str]:
+        return [
+            path
+            for path in sources_at(course, step)
+            if path.endswith(".py")
+            and not path.startswith(("tests/", "exercises/", "conftest.py"))
+        ]
+
+    scripts = sorted(path.name for path in SCRIPTS.glob("*.py"))
+    passed = [mypy(SCRIPTS, ["labs", *scripts], dev)]
+    snapshots = [course.project.source, *(unit.source for unit in course.project.units)]
+    passed += [mypy(folder, source(folder.name), dev) for folder in snapshots]
+    for name, lab in course.labs.items():
+        if source(name):
+            python = cached_python(*sorted(lab.source.glob("requirements*.txt")))
+            passed.append(mypy(lab.source, source(name), python, str(snapshots[-1])))
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    enter_tool_environment()
+    sys.exit(main())
