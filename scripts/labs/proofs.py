@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from labs import steps
-from labs.course import Course
+from labs.course import PROJECT, Course
 from labs.errors import LabsError
 from labs.manifest import Exercise
 from labs.steps import Files
+from labs.verify.sandbox import last_snapshot, python_for, sandbox
 from labs.verify.suite import SuiteRun, last_lines, run_pytest
-from labs.verify.workspace import last_snapshot, python_for, workspace
 
 FEWEST_WRONG_ANSWERS = 2
 
@@ -50,15 +50,16 @@ def _checker(
     lesson = course.lesson_of(exercise)
     if project is None and not course.track_of(lesson.id).is_lab:
         project = lesson.id
-    base = steps.files_at(course, step) | steps.check_files(course, exercise)
-    with workspace(course) as space:
-        folder = space.lay_out(step, base, project)
-        python = python_for(folder)
+    checks = steps.check_files(course, exercise)
+    base = steps.files_at(course, step) | checks
+    with sandbox(course) as space:
+        folder = space.lay_out(step, checks, project)
+        python, beside = python_for(folder), str(space.home / PROJECT)
 
         def check(answer: Files) -> SuiteRun:
             space.write(folder, answer)
             options = ["-x", "-q", "--tb=short", *exercise.check_paths]
-            run = run_pytest(space, folder, python, options)
+            run = run_pytest(space, folder, python, options, RESOLUTION_WORKFLOW=beside)
             space.write(folder, {path: base[path] for path in answer if path in base})
             return run
 

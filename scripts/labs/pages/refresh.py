@@ -16,7 +16,7 @@ from labs.pages.parse import parse
 from labs.pages.replay import Reader, starting_step
 from labs.pages.rules import lesson_faults
 from labs.pages.sources import listing_lines
-from labs.verify.workspace import last_snapshot, workspace
+from labs.verify.sandbox import last_snapshot, sandbox
 
 
 @dataclass
@@ -102,7 +102,7 @@ def refresh(course: Course, page: Page, memo: Path) -> Refreshed:
 def _replay(
     course: Course, step: str, parsed: Parsed, result: Refreshed, memo: Path
 ) -> None:
-    with workspace(course) as space:
+    with sandbox(course) as space:
         lesson = result.page.lesson
         first = starting_step(space, lesson) if lesson else step
         reader = Reader(space, first, memo, parsed.tier)

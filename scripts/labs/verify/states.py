@@ -7,8 +7,8 @@ from labs.course import Course
 from labs.envs import make_venv
 from labs.errors import LabsError
 from labs.verify.drift import files_in, find_drift, stored_steps
+from labs.verify.sandbox import python_for, sandbox
 from labs.verify.suite import SuiteRun, last_lines, run_pytest, run_suite
-from labs.verify.workspace import python_for, workspace
 
 NO_TESTS_FOUND = 5  # pytest's exit status
 
@@ -42,7 +42,7 @@ def _run(course: Course, step: str, memo: Path, fresh: bool = False) -> SuiteRun
     files = None
     if not course.track_of(step).is_lab and (source := stored_steps(course).get(step)):
         files = {path: file.read_bytes() for path, file in files_in(source).items()}
-    with workspace(course) as space:
+    with sandbox(course) as space:
         folder = space.lay_out(step, files)
         if fresh:
             python = make_venv(folder / ".venv", folder / "requirements.txt")

@@ -1,4 +1,4 @@
-"""Runs pytest in a workspace and reports the outcome of each test."""
+"""Runs pytest in a sandbox and reports the outcome of each test."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from labs.locks import locked
 from labs.verify.drift import files_in
-from labs.verify.workspace import Workspace
+from labs.verify.sandbox import Sandbox
 
 RECORDER = Path(__file__).with_name("recorder.py")
 
@@ -29,7 +29,7 @@ class SuiteRun:
 
 
 def run_pytest(
-    space: Workspace, folder: Path, python: Path, arguments: list[str]
+    space: Sandbox, folder: Path, python: Path, arguments: list[str], **variables: str
 ) -> SuiteRun:
     """Run `python -m pytest ARGUMENTS` in the folder."""
     plugins, record = space.root / "plugins", space.root / "outcomes"
@@ -40,14 +40,14 @@ def run_pytest(
         [str(python), "-m", "pytest", "-p", "labs_recorder", *arguments],
         folder,
         python,
-        {"PYTHONPATH": str(plugins), "LABS_OUTCOMES": str(record)},
+        {"PYTHONPATH": str(plugins), "LABS_OUTCOMES": str(record), **variables},
     )
     lines = record.read_text(encoding="utf-8").splitlines()
     return SuiteRun(done.status, done.output, dict(map(json.loads, lines)))
 
 
 def run_suite(
-    space: Workspace, folder: Path, python: Path, options: list[str], memo: Path
+    space: Sandbox, folder: Path, python: Path, options: list[str], memo: Path
 ) -> SuiteRun:
     """Run the whole suite, unless `memo` holds a run on the very same files.
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from labs.course import PROJECT, Course
+from labs.creating import write_project
 from labs.envs import cache_folder, cached_python
 from labs.errors import LabsError
-from labs.steps import Files, files_at, write_files
+from labs.steps import Files, write_files
 
 TIME_LIMIT = 300  # seconds for one command; far above any real one on a busy machine
 SHOWN_HOME = "/home/you"
@@ -29,6 +30,7 @@ FIXED = {
     "NO_COLOR": "1",
     "TZ": "UTC",
     "LOGNAME": "you",
+    "LABS_CACHED_ENVS": "1",  # `labs start` makes no .venv for a lab
     "PYTHONUTF8": "1",
     "PYTHONUNBUFFERED": "1",  # keeps stdout and stderr in order
 }
@@ -41,7 +43,7 @@ class Finished:
 
 
 @dataclass(frozen=True)
-class Workspace:
+class Sandbox:
     course: Course
     root: Path
 
@@ -53,12 +55,16 @@ class Workspace:
     def lay_out(
         self, step: str, files: Files | None = None, project: str | None = None
     ) -> Path:
-        """Write a step's folder and return it. A lab gets the project beside it."""
+        """Write a step's folder and return it. `files` are written over it.
+
+        A lab gets the project beside it, at the step `project` or the one it needs.
+        """
         track = self.course.track_of(step)
         if track.is_lab and (project := project or track.project):
             self.lay_out(project)
         folder = self.home / track.name
-        self.write(folder, files_at(self.course, step) if files is None else files)
+        write_project(self.course, step, folder)
+        self.write(folder, files or {})
         return folder
 
     def write(self, folder: Path, files: Mapping[str, bytes]) -> None:
@@ -126,13 +132,13 @@ class Workspace:
 
 
 @contextmanager
-def workspace(course: Course) -> Iterator[Workspace]:
-    """An empty workspace, which is deleted afterwards."""
+def sandbox(course: Course) -> Iterator[Sandbox]:
+    """An empty sandbox, which is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="", ignore_cleanup_errors=True) as name:
         root = Path(name).resolve()
         (root / "home").mkdir()
         (root / "tmp").mkdir()
-        yield Workspace(course, root)
+        yield Sandbox(course, root)
 
 
 def python_for(folder: Path) -> Path:
