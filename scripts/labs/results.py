@@ -39,8 +39,8 @@ class Failure:
         if self.is_todo:
             return f"There is still a to-do in {self.place}."
         if self.kind not in ("AssertionError", "Failed"):
-            text = f"{self.kind}: {self.text}"
-            return "\n".join([*_short(text), f"in {self.place}"][: MOST_LINES + 1])
+            place = [f"in {self.place}"] if self.place else []
+            return "\n".join(_short(f"{self.kind}: {self.text}") + place)
         # The author's own words come before pytest's dump of the values.
         return "\n".join(_short(self.text.split("\nassert ")[0]))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from labs.additions import with_additions
 from labs.answers import Answer
 from labs.checking import run_tests
 from labs.manifest import Exercise, Lesson
@@ -123,14 +124,16 @@ def _carry(
             theirs = function_text(old[path], name)
             own = function_text(mine[path], name) not in (None, theirs)
             if own and function_text(new[path], name) == theirs and target not in names:
-                source = carried.get(path, new[path])
+                source = carried.get(path) or with_additions(
+                    new[path], old[path], plain(mine[path])
+                )
                 carried[path] = with_function(source, name, plain(mine[path]))
                 names.append(target)
     return carried, names
 
 
 def _passes(workspace: Workspace, lesson: Lesson, files: Files) -> bool:
-    """A carried function may need a helper that stayed behind, so try it first."""
+    """A carried function may not fit the new code around it, so try it first."""
     course, folder = workspace.course, workspace.folder
     project = workspace.place_of(course.project) if workspace.track.is_lab else None
     return run_tests(course, lesson.id, folder, overlay=files, project=project).ok

@@ -7,8 +7,11 @@ from pathlib import Path
 from labs.course import PACKAGED_COURSE, PROJECT, Course, Track, load_course
 from labs.errors import LabsError
 from labs.manifest import Exercise, Lesson
+from labs.plan import STAGING
 from labs.progress import PROGRESS, Progress, read_progress
 from labs.recognise import nearest_step
+
+RUN_PY = "py scripts/run.py" if os.name == "nt" else "python3 scripts/run.py"
 
 
 class NoProjectError(LabsError):
@@ -77,7 +80,10 @@ def open_workspace(course: Course, folder: Path) -> Workspace | None:
             f"{PROGRESS} is at {progress.step!r}, which this course does not have. "
             "Update the course, or delete that file."
         )
-    step = nearest_step(course, folder, progress.step if progress else None)
+    step = progress.step if progress else None
+    # A change that was killed leaves its staging folder, and files of two steps.
+    if not (step and (folder / STAGING).exists()):
+        step = nearest_step(course, folder, step)
     if step is None:
         return None
     refuse_course_folder(folder)
@@ -111,7 +117,7 @@ def refuse_course_folder(folder: Path) -> None:
             raise NoProjectError(
                 f"This is the course's own {part.name} folder, which must stay as it "
                 "is. Work in a project of your own. To make one, run this in the "
-                "course's top folder:\n  python3 scripts/run.py new"
+                f"course's top folder:\n  {RUN_PY} new"
             )
 
 
@@ -122,7 +128,7 @@ def default_parent(course: Course) -> Path:
 
 def tool_name(course: Course) -> str:
     """How to call the tool before there is a project with a launcher."""
-    return "labs" if course.root == PACKAGED_COURSE else "python3 scripts/run.py"
+    return "labs" if course.root == PACKAGED_COURSE else RUN_PY
 
 
 def shown(path: Path) -> str:

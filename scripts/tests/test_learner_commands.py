@@ -52,9 +52,18 @@ def test_a_solved_function_is_carried_into_the_next_lesson(labs, project):
     assert outcomes(project) == {"m01-l1-build": "solved", "shout": "skipped"}
 
 
-def test_a_function_that_needs_its_helper_is_saved_and_not_carried(labs, project):
+def test_a_carried_function_brings_its_imports_and_helpers(labs, project):
     labs("start m01-l1")
-    mine = SUMS_L1.replace("* 2", "* TWO") + "TWO = 2\n"
+    mine = SUMS_L1.replace("number * 2", "mul(number, TWO)")
+    (project / SUMS).write_text(f"{mine}from operator import mul\nTWO = 2\n")
+    labs("start m01-l2")
+    assert "mul(number, TWO)" in (project / SUMS).read_text()
+    labs("check m01-l1-build")
+
+
+def test_a_function_that_no_longer_fits_is_saved_and_not_carried(labs, project):
+    labs("start m01-l1")
+    mine = SUMS_L1.replace("* 2", "/ half") + "half = 0.5\n"
     (project / SUMS).write_text(mine)
     saved = f".labs/backups/2/files/{SUMS}"
     assert saved in labs("start m01-l2")
@@ -69,6 +78,15 @@ def test_starting_again_keeps_answers_and_brings_back_missing_files(labs, projec
     assert "added    tests/test_double.py" in labs("start M01-L1")
     assert (project / SUMS).read_text() == "half done"
     assert (project / "exercises/shout.py").read_text() == "mine"
+
+
+def test_a_start_that_was_killed_can_be_run_again(labs, tiny, project):
+    arrived = files_at(tiny, "m01-l2")
+    arrived[".labs/staging/new/left"] = arrived.pop("README.md")
+    write_files(project, arrived)
+    assert "none started" in labs("status")
+    labs("start m01-l2 --yes")
+    assert (project / "README.md").read_text() == "# end-of-m01\n"
 
 
 def test_skipped_builds_are_filled_in_only_when_asked(labs, project):

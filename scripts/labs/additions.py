@@ -1,0 +1,41 @@
+"""Move the imports and helpers that a learner added into a new version of a file."""
+
+import ast
+
+IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+def with_additions(new: bytes, old: bytes, mine: bytes) -> bytes:
+    """`new`, with each top-level statement of `mine` that brings a name of its own.
+
+    Imports go after the imports. The rest goes at the end, where all that it may use
+    is defined.
+    """
+    body = ast.parse(new).body
+    taken = {name for node in body + ast.parse(old).body for name in _names(node)}
+    added = [node for node in ast.parse(mine).body if _names(node) - taken]
+    theirs = mine.splitlines()
+
+    def text(node: ast.stmt) -> bytes:
+        first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+        return b"\n".join(theirs[first - 1 : node.end_lineno]) + b"\n"
+
+    docstring = [node for node in body[:1] if isinstance(node, ast.Expr)]
+    head: list[ast.stmt] = [*docstring, *(n for n in body if isinstance(n, IMPORTS))]
+    lines, cut = new.splitlines(keepends=True), (head[-1].end_lineno if head else 0)
+    imports = [text(node) for node in added if isinstance(node, IMPORTS)]
+    helpers = [b"\n\n" + text(node) for node in added if not isinstance(node, IMPORTS)]
+    return b"".join([*lines[:cut], *imports, *lines[cut:], *helpers])
+
+
+def _names(node: ast.stmt) -> set[str]:
+    """The names that a top-level statement defines."""
+    if isinstance(node, IMPORTS):
+        return {alias.asname or alias.name for alias in node.names}
+    if isinstance(node, DEFINITIONS):
+        return {node.name}
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        return {target.id for target in targets if isinstance(target, ast.Name)}
+    return set()
