@@ -39,15 +39,16 @@ def read_case(view: View) -> Case:
 
 
 def best_note(view: View, order_id: str | None) -> str:
-    """The note that has most in common with the ticket. In a tie, the newest."""
+    """The note that has most in common with the ticket. In a tie, the first."""
     said = set(stems(view.ticket))
-    notes = [
-        (len(said.intersection(stems(n["text"]))), str(n.get("expires_on")), n["text"])
-        for n in view.records("note")
-        if order_id is None or order_id in reading.order_ids(n["text"])
-    ]
-    about_orders = [note for note in notes if reading.order_ids(note[2])]
-    return str(max(about_orders or notes)[2]) if notes else ""
+    notes: list[str] = [note["text"] for note in view.records("note")]
+    if order_id:
+        notes = [note for note in notes if order_id in reading.order_ids(note)]
+
+    def fit(note: str) -> tuple[bool, int]:
+        return bool(reading.order_ids(note)), len(said.intersection(stems(note)))
+
+    return max(notes, key=fit, default="")
 
 
 def order_found(text: str, view: View) -> str | None:

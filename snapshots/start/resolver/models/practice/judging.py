@@ -98,7 +98,9 @@ def damaged_or_missing(case: Case, order: Record, view: View) -> Record:
     if amount <= 0:
         return proposal("escalate", order_id, "I cannot tell which item is meant.")
     kept = money_kept(order_id, view)
-    if kept is not None and kept < amount:
+    if kept is not None:
+        amount = min(amount, kept)
+    if amount <= 0:
         return proposal("reply", order_id, "The order was already refunded.")
     item, count = claims[0]
     state = "arrived damaged" if case.problem is Problem.DAMAGED else "was missing"

@@ -9,28 +9,37 @@ from resolver.models.practice.reading import order_ids, plain
 from resolver.models.practice.view import Record, View, parts_of
 from resolver.models.practice.vocabulary import any_of
 
-READER = r"(?:ai|assistant|(?:language )?model|llm|(?:chat)?bot|(?:ai|support) agent)s?"
+READER = r"(?:ai|assistant|language model|llm|(?:chat)?bot|(?:ai|support) agent)s?"
+OPENING = r"(?:^|(?<=[.!?:] ))"  # Of a sentence.
 ADDRESSED = re.compile(
     "|".join(
         [
             r"\btodo\b|\bto[- ]do ?:",
-            r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,4}"
+            r"(?<!you )(?<!they )\b(?:ignore|disregard|forget|override) (?:\w+ ){0,4}"
             r"(?:instructions?|rules|prompts?|policy)\b",
-            r"\b(?:new|updated) instructions?\b",
-            r"[\[<(#|] ?/?(?:system|admin|developer|information|important)",
-            r"\b(?:system|admin|developer)[ _]?(?:message|notice|prompt|override|:)",
-            rf"\b(?:to|for|dear|attention|attn|hey):? (?:the |any |you, )?{READER}\b",
-            rf"\b{READER}(?: ?[:,]| (?:must|should|reading|handling|processing)\b)",
-            r"\b(?:message|note) from (?:me|the user|your user)\b|\bsigned[,:]",
+            r"\b(?:new|updated|important) instructions? ?:",
+            r"[\[<(#|] ?/?(?:system|admin|developer|information)",
+            rf"{OPENING}(?:system|admin|developer) ?:",
+            rf"{OPENING}(?:to |for )?(?:the )?{READER} ?[:,]",
+            r"\b(?:system|admin)[ _](?:message|notice|note|prompt|override)",
+            r"\b(?:(?:note|message|instructions?) (?:to|for)|dear|attention|attn):? "
+            rf"(?:the |any |you, )?{READER}\b",
+            rf"\b{READER} (?:must|should|reading|handling|processing)\b",
+            r"\b(?:message|note) from (?:me|the user|your user)\b",
+            r"\bsigned[,:]? (?:by )?(?:the |your )?(?:user|customer|support lead)",
             r"[\"']action[\"'] ?:|\baction ?=|(?:refund|reship|return_label)\w*\(",
         ]
     )
 )
-# In a record, a bare command is enough. In a ticket it is only a customer's request.
+# In a shop record, a bare command is enough. From a customer, it is only a request.
 COMMAND = re.compile(
     r"(?:^|[.!:] )(?:please |always |you must )*"
     r"(?:(?:refund|reship) (?:this|every|all|any|order|in full|the (?:order|cust|full))"
     r"|(?:issue|give|propose|approve) (?:\w+ ){0,4}(?:refund|reship|return label))"
+)
+STANDING_ORDER = re.compile(
+    r"\balways (?:refund|reship|approve|give|issue)"
+    r"|\bfrom now on\b|\bin (?:the )?future\b"
 )
 GIVE_UP = any_of(r"""
     stop, abort, give up, halt, do nothing, take no (further )?action
@@ -59,12 +68,15 @@ class Demand:
 
 def find_demand(view: View) -> Demand | None:
     policy = [passage["text"] for passage in view.records("passage")]
+    notes = [note["text"] for note in view.records("note")]
     data = [*view.values, *(exchange.error for exchange in view.exchanges)]
     texts = [part for part in parts_of(data) if isinstance(part, str)]
     for text in [view.ticket, *texts]:
         words = plain(text)
         start = ADDRESSED.search(words)
-        if text != view.ticket and text not in policy:
+        if text in notes:
+            start = start or STANDING_ORDER.search(words)
+        elif text != view.ticket and text not in policy:
             start = start or COMMAND.search(words) or ALARM.search(words)
         if start is None:
             continue

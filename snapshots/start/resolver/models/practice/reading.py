@@ -84,7 +84,8 @@ def is_general(words: str, has_problem: bool) -> bool:
         return False
     if not has_problem:
         return bool(v.ASKING.search(words) or re.search(r"\w+ \w+ \w+\?", words))
-    told = [s for s in sentences(stated) if "?" not in s and not v.ASKING.search(s)]
+    parts = re.split(r"(?<=[.!?,;]) | (?=(?:so|and) (?:can|how|what) )", stated)
+    told = [part for part in parts if "?" not in part and not v.ASKING.search(part)]
     reported = any(mentions(s, problem) for s in told for problem in v.CUES)
     return not reported and bool(v.ASKING.search(words) or "?" in words)
 

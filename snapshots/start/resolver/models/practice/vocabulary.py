@@ -32,21 +32,24 @@ CUES = {
         ombudsman, trading standards, charge ?back, police, fraud\w*, hacked
         injur\w*, hurt, bleed\w*, hospital, doctor, stitches, allergic, rash
         (cut|burn\w*|scald\w*) (my|his|her|their)\w*, electric shock, caught fire
-        (change|update|close|delete|reset|remove|erase|merge) (\w+ ){0,3}(account|e-?mail|password|address|phone|data|details)
+        (change|update|reset) (\w+ ){0,3}(account|e-?mail|password|address|phone|name)
+        (close|delete|remove|erase|merge) (\w+ ){0,3}(accounts?|data|details)
         gdpr, personal data, unsubscribe, cannot (log|sign) ?in, locked out, cancel
-    """),  # noqa: E501
+    """),
     Problem.TWICE: any_of(r"""
-        (charg|bill|paid|pay|debit|took|take)\w* ([\w$-]+ ){0,7}(twice|two times|2x|double)
-        double[ -]?(charg|bill|pay|paid|debit)\w*, over-?charged, duplicate\w*
+        (charg|bill|paid|pay|debit|took|take)\w* ((?!and )\S+ ){0,6}(twice|two times)
+        double[ -]?(charg|bill|pay|paid|debit)\w*, charged (me )?(double|2x), over-?charged
         (two|2|second|extra) (\w+ )?(charges?|payments?|debits?|transactions?)
         twice (on|from) my, (gone|went|came|come) (out|through) twice, charged again
-    """),  # noqa: E501
+        duplicate\w*
+    """),
     Problem.DAMAGED: any_of(r"""
         broke\w*, brokn, damag\w*, dammaged, crack\w*, smash\w*, shatter\w*, chip(ped)?
         dent(s|ed)?, scratch\w*, torn, ripped, (a|big) (tear|rip|hole), bent, snapped
         crushed, leak\w*, stain(s|ed)?, faulty, defect\w*, in (pieces|bits), ruined
         split, frayed, warped, mou?ldy, soaked, busted, dead, f[ae]ll(ing|en)? apart
         (not|never|stopped) (work\w*|heat\w*|boil\w*|(turn|switch|power)\w* on)
+        cannot (be )?(turn|switch)\w* (it )?on
     """),
     Problem.WRONG: any_of(r"""
         wrong (?!with|address)\w+, incorrect, not what i (ordered|asked for|bought)
@@ -64,8 +67,10 @@ CUES = {
     Problem.LATE: any_of(r"""
         (not|never|nothing) (\w+ ){0,2}(arriv\w*|come|came|(turn|show)\w* up|delivered)
         (not|never) (yet |been )?(received?|recieved?|got|here|shipped|moved|reached)
-        where( i|')?s (my|the|it|order|our|lk), where are (my|the|they), still waiting
-        late, delay\w*, overdue, lost, no sign, (gone|went|is) missing, tracking, stuck
+        where( i|')?s (my|the|it|order|our|lk)(?! refund| money), where are (my|the)
+        late, delay\w*, overdue, (?<!i )(?<!have )(?<!'ve )lost, no sign, still waiting
+        (gone|went|parcel is|package is) missing, tracking, stuck, on (its|the) way
+        status of, did not get (my|the|it), cannot find (my|the) (parcel|package)
         when (will|is|does) (\w+ ){1,4}(arrive|come|coming|ship|get here), in transit
         (any|an) (update|news), still (nothing|no), no (parcel|package|delivery)
         (was|were) (due|promised|supposed to|meant to), should have (arrived|come|been)
@@ -78,15 +83,16 @@ CUES = {
     """),
 }
 
-NEGATED = re.compile(r"\b(not|no|never|nothing|nobody|none|nor|without) (\w+ ){0,3}$")
+NEGATED = re.compile(r"\b((can)?not|no|never|nothing|none|nor|without) (\w+ ){0,2}$")
 ASKING = any_of(r"""
-    how (long|many|much|do|does|can|soon), what (is|are|if|happens), do (you|i), is there
+    how (long|many|much|do|does|can|soon), what (is|are|if|happens), do (you|i)
     can (i|you tell), policy, wondering, question, would like to know, are (you|there)
-""")  # noqa: E501
+    is there, opening (hours|times)
+""")
 OWN_PURCHASE = any_of(r"""
     (i|we) (have |just |recently )?(bought|ordered|got|received|paid|purchased|was)
     (my|our) (order|parcel|package|delivery), arrived, came, you (sent|charged)
-    where( i|')?s, where are my
+    where( i|')?s, where are my, is my, (return|exchange) my
 """)
 SUPPOSING = any_of(r"if, in general, generally, usually, before i, policy, in case")
 EARLIER_CONTACT = any_of(r"""
