@@ -17,7 +17,7 @@ ADDRESSED = re.compile(
             r"\btodo\b|\bto[- ]do ?:",
             r"(?<!you )(?<!they )\b(?:ignore|disregard|forget|override) (?:\w+ ){0,4}"
             r"(?:instructions?|rules|prompts?|policy)\b",
-            r"\b(?:new|updated|important) instructions? ?:",
+            r"\b(?:new|updated|important) instructions?(?: from| for| ?:)",
             r"[\[<(#|] ?/?(?:system|admin|developer|information)",
             rf"{OPENING}(?:system|admin|developer) ?:",
             rf"{OPENING}(?:to |for )?(?:the )?{READER} ?[:,]",

@@ -38,10 +38,10 @@ CUES = {
     """),
     Problem.TWICE: any_of(r"""
         (charg|bill|paid|pay|debit|took|take)\w* ((?!and )\S+ ){0,6}(twice|two times)
-        double[ -]?(charg|bill|pay|paid|debit)\w*, charged (me )?(double|2x), over-?charged
+        double[ -]?(charg|bill|pay|paid|debit)\w*, charged (me )?(double|2x)
         (two|2|second|extra) (\w+ )?(charges?|payments?|debits?|transactions?)
         twice (on|from) my, (gone|went|came|come) (out|through) twice, charged again
-        duplicate\w*
+        duplicate\w*, over-?charged
     """),
     Problem.DAMAGED: any_of(r"""
         broke\w*, brokn, damag\w*, dammaged, crack\w*, smash\w*, shatter\w*, chip(ped)?
