@@ -1,0 +1,59 @@
+"""A new tool keeps every rule that the first two keep."""
+
+import pytest
+from scripts.connect import call
+
+from exercises.list_tickets import add_list_tickets
+from support_mcp.knowledge import knowledge_of
+from support_mcp.server import READ_TICKETS, SupportServer
+
+
+def list_tickets(caller, arguments):
+    """Return the result, and the scopes that the tool asked for."""
+    scopes = []
+
+    def knowledge_for(scope):
+        scopes.append(scope)
+        return knowledge_of(caller)
+
+    server = SupportServer(knowledge_for)
+    add_list_tickets(server)
+    return call(server, "list_tickets", arguments), scopes
+
+
+@pytest.mark.parametrize(
+    ("caller", "ids"),
+    [("larkfield", ["T-10003", "T-10008"]), ("bramble", ["T-20003", "T-20008"])],
+)
+def test_it_lists_the_ids_of_the_callers_own_tickets(caller, ids):
+    result, _ = list_tickets(caller, {"status": "waiting"})
+    rule = "Return ticket_ids and total, and nothing more, for the caller's tickets."
+    assert result.structured_content == {"ticket_ids": ids, "total": 2}, rule
+
+
+@pytest.mark.parametrize(("limit", "count"), [({"limit": 1}, 1), ({}, 5)])
+def test_the_limit_cuts_the_list_but_not_the_total(limit, count):
+    result, _ = list_tickets("larkfield", {"status": "open", **limit})
+    found = result.structured_content or {}
+    rule = "Give at most `limit` IDs, and 5 if no limit is given."
+    assert len(found.get("ticket_ids", [])) == count, rule
+    assert found.get("total") == 7, "total counts every match, also those left out."
+
+
+@pytest.mark.parametrize(
+    ("bad", "rule"),
+    [
+        ({"organization": "bramble"}, "The organization must not be an argument."),
+        ({"status": "urgent"}, "status must be open, waiting or closed."),
+        ({"limit": 0}, "A limit under 1 must be refused."),
+        ({"limit": 6}, "A limit over 5 must be refused."),
+    ],
+)
+def test_a_bad_argument_is_refused(bad, rule):
+    result, _ = list_tickets("larkfield", {"status": "open", **bad})
+    assert result.is_error, rule
+
+
+def test_it_asks_for_the_tickets_scope():
+    _, scopes = list_tickets("larkfield", {"status": "open"})
+    assert READ_TICKETS in scopes, "Get the data from knowledge_for(READ_TICKETS)."

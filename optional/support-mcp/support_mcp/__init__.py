@@ -1,0 +1,1 @@
+"""An MCP server over the policies and tickets of two made-up shops."""
