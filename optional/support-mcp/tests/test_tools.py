@@ -5,6 +5,7 @@ from scripts.connect import call, once, text_of
 
 from support_mcp.local import CannotStart, local_server, organization_from_environment
 from support_mcp.results import MAX_HITS, MAX_TICKET_TEXT
+from support_mcp.strict import argument_problems
 
 LARKFIELD = local_server("larkfield")
 
@@ -13,6 +14,14 @@ def refusal_of(tool, arguments):
     result = call(LARKFIELD, tool, arguments)
     assert result.is_error, f"{tool} must refuse these arguments: {list(arguments)}"
     return text_of(result)
+
+
+def test_each_problem_with_the_arguments_gets_one_line():
+    [_, get_ticket] = once(LARKFIELD, lambda client: client.list_tools()).tools
+    good = argument_problems(get_ticket.input_schema, {"ticket_id": "T-10001"})
+    assert good == [], "Return an empty list for good arguments."
+    misspelled = argument_problems(get_ticket.input_schema, {"tiket_id": "T-10001"})
+    assert len(misspelled) == 2, "One argument is unknown here, and one is missing."
 
 
 def test_every_tool_publishes_a_closed_input_schema_and_an_output_schema():
@@ -29,7 +38,9 @@ def test_an_unknown_argument_is_refused_by_name(name):
 
 
 @pytest.mark.parametrize(
-    "arguments", [{}, {"ticket_id": 10001}, {"ticket_id": "10001"}]
+    "arguments",
+    [{}, {"ticket_id": 10001}, {"ticket_id": "10001"}],
+    ids=["missing", "a number", "the wrong form"],
 )
 def test_a_missing_or_bad_value_is_refused_before_the_tool_runs(arguments):
     text = refusal_of("get_ticket", arguments)

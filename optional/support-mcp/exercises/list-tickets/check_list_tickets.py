@@ -24,14 +24,17 @@ def list_tickets(caller, arguments):
 @pytest.mark.parametrize(
     ("caller", "ids"),
     [("larkfield", ["T-10003", "T-10008"]), ("bramble", ["T-20003", "T-20008"])],
+    ids=["larkfield", "bramble"],
 )
-def test_it_lists_the_ids_of_the_callers_own_tickets(caller, ids):
+def test_it_lists_only_tickets_that_belong_to_the_caller(caller, ids):
     result, _ = list_tickets(caller, {"status": "waiting"})
     rule = "Return ticket_ids and total, and nothing more, for the caller's tickets."
     assert result.structured_content == {"ticket_ids": ids, "total": 2}, rule
 
 
-@pytest.mark.parametrize(("limit", "count"), [({"limit": 1}, 1), ({}, 5)])
+@pytest.mark.parametrize(
+    ("limit", "count"), [({"limit": 1}, 1), ({}, 5)], ids=["limit 1", "no limit"]
+)
 def test_the_limit_cuts_the_list_but_not_the_total(limit, count):
     result, _ = list_tickets("larkfield", {"status": "open", **limit})
     found = result.structured_content or {}
@@ -48,6 +51,7 @@ def test_the_limit_cuts_the_list_but_not_the_total(limit, count):
         ({"limit": 0}, "A limit under 1 must be refused."),
         ({"limit": 6}, "A limit over 5 must be refused."),
     ],
+    ids=["organization", "status", "limit 0", "limit 6"],
 )
 def test_a_bad_argument_is_refused(bad, rule):
     result, _ = list_tickets("larkfield", {"status": "open", **bad})
