@@ -6,6 +6,7 @@ import re
 import threading
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -23,11 +24,15 @@ class NoAnswer(ModelError):
     """The model's own failure, not the network's, so it belongs in a recording."""
 
 
+class NotRecorded(ModelError):
+    """A replay never guesses. It says nothing about the model."""
+
+
 class Header(BaseModel):
     """The first line of a recording. Each later line is an Exchange."""
 
     format: int
-    settings: dict[str, object] = {}
+    settings: Any = None
 
 
 class Exchange(BaseModel):
@@ -117,7 +122,9 @@ def append(path: Path, line: BaseModel) -> None:
     try:
         path.parent.mkdir(exist_ok=True)
         with path.open("a", encoding="utf-8", newline="\n") as file:
-            file.write(line.model_dump_json(exclude_defaults=True) + "\n")
+            # The break comes first, because an editor may drop a file's last one.
+            start = "\n" if file.tell() else ""
+            file.write(start + line.model_dump_json(exclude_defaults=True))
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -130,15 +137,25 @@ class Replay:
     def ask(self, request: Request) -> Reply:
         saved = self.recording.exchanges.get((self.trial, fingerprint(request)))
         if saved is None:
-            raise ModelError(
-                f"The recording {self.recording.path.stem} has no reply to this "
-                f"request in trial {self.trial}. Either this ticket, design or trial "
-                "was not recorded, or a prompt, a tool or the shop's data has changed "
-                "since. Record it with: --model live --record NAME"
+            raise NotRecorded(
+                f"{self.recording.path.stem} has no recording of this request. "
+                f"{self.why_not()} Record it with: --model live --record NAME"
             )
         if saved.reply is None:
             raise NoAnswer(saved.error)
         return saved.reply
+
+    def why_not(self) -> str:
+        trials = sorted({trial for trial, _ in self.recording.exchanges})
+        if trials and self.trial not in trials:
+            return (
+                f"This is trial {self.trial}, and it has trial "
+                f"{', '.join(map(str, trials))}. Check --trial or --repeats."
+            )
+        return (
+            "Either this ticket or design was not recorded, or a prompt, a tool or "
+            "the shop's data has changed since."
+        )
 
 
 @dataclass(frozen=True)

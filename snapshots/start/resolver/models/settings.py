@@ -31,7 +31,7 @@ def read_settings() -> Settings:
     except (OSError, UnicodeDecodeError):
         raise UserError("Cannot read .env. Save it again as UTF-8 text.") from None
     pairs = [*in_file.items(), *os.environ.items()]  # The later one wins.
-    values = {name.upper(): text.strip() for name, text in pairs if text}
+    values = {name.upper(): t.strip() for name, t in pairs if t and t.strip()}
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
