@@ -1,0 +1,69 @@
+"""The real course is what it says: its states, its files, its pages, its exercises."""
+
+from pathlib import Path
+
+import pytest
+
+from labs.course import load_course
+from labs.pages.catalog import all_pages
+from labs.pages.refresh import refresh, tier_of
+from labs.proofs import prove
+from labs.verify.drift import find_drift, stored_steps
+from labs.verify.states import verify_step
+
+COURSE = load_course(Path(__file__).resolve().parents[2])
+
+
+def case(value, name, tier):
+    return pytest.param(
+        value, id=name, marks=[getattr(pytest.mark, tier)] if tier else []
+    )
+
+
+@pytest.fixture(scope="session")
+def memo(tmp_path_factory, request):
+    """One folder for all of this session's workers, so no state's tests run twice."""
+    own = tmp_path_factory.getbasetemp()
+    return (own.parent if hasattr(request.config, "workerinput") else own) / "suites"
+
+
+@pytest.mark.parametrize("step", stored_steps(COURSE))
+def test_the_files_are_in_sync(step):
+    faults = [drift.describe(COURSE.root) for drift in find_drift(COURSE, step)]
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize(
+    "page", [case(page, page.name, tier_of(page)) for page in all_pages(COURSE)]
+)
+def test_the_page_shows_what_really_happens(page, memo):
+    result = refresh(COURSE, page, memo)
+    if report := "\n".join([*result.messages, result.diff]).strip():
+        pytest.fail(f"{report}\n\nRun `labs sync {page.name}`.", pytrace=False)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        case(step, step, "course" if track.is_lab else None)
+        for track in COURSE.tracks
+        for step in track.steps
+    ],
+)
+def test_the_state_is_green_with_its_declared_count(step, memo):
+    faults = verify_step(COURSE, step, memo).faults
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.course
+@pytest.mark.parametrize("step", stored_steps(COURSE))
+def test_its_own_requirements_are_enough_in_a_fresh_environment(step, memo):
+    faults = verify_step(COURSE, step, memo, fresh=True).faults
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.course
+@pytest.mark.parametrize("exercise", COURSE.exercises, ids=lambda each: each.id)
+def test_the_exercise_is_proven(exercise):
+    faults = prove(COURSE, exercise)
+    assert not faults, "\n".join(faults)
