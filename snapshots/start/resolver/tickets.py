@@ -57,6 +57,13 @@ def find_ticket(ticket_id: str, path: Path = PRACTICE_TICKETS) -> Ticket:
     )
 
 
+def of_kind(tickets: list[Ticket], kind: str | None) -> list[Ticket]:
+    kinds = sorted({ticket.kind for ticket in tickets})
+    if kind not in (None, *kinds):
+        raise UserError(f"No ticket is of kind {kind}. Try: {', '.join(kinds)}.")
+    return [ticket for ticket in tickets if kind in (None, ticket.kind)]
+
+
 def load_tickets(path: Path = PRACTICE_TICKETS) -> list[Ticket]:
     source, entries = read_entries(path)
     tickets: dict[str, Ticket] = {}

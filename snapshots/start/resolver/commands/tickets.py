@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from resolver import options
 from resolver.display import print_json
-from resolver.errors import UserError
 from resolver.tables import print_table
-from resolver.tickets import load_tickets
+from resolver.tickets import load_tickets, of_kind
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,11 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    everything = load_tickets(args.tickets)
-    tickets = [ticket for ticket in everything if args.kind in (None, ticket.kind)]
-    if not tickets:
-        kinds = ", ".join(sorted({ticket.kind for ticket in everything}))
-        raise UserError(f"No ticket is of kind {args.kind}. The kinds are: {kinds}.")
+    tickets = of_kind(load_tickets(args.tickets), args.kind)
     if args.json:
         print_json([ticket.model_dump() for ticket in tickets])
         return 0

@@ -1,0 +1,40 @@
+"""The agent loop: ask the model, run the tools that it asks for, and ask again."""
+
+from dataclasses import dataclass, field
+
+from resolver.agentic.budget import Budget
+from resolver.agentic.messages import Message, Model, Request, Schema
+from resolver.agentic.registry import Registry
+from resolver.agentic.run import Run, Stop
+
+
+@dataclass(frozen=True)
+class Agent:
+    model: Model
+    registry: Registry
+    budget: Budget = field(default_factory=Budget)
+    instructions: str = "Use the tools if you need them, then answer."
+    answer_schema: Schema | None = None
+
+    def run(self, text: str, run: Run | None = None) -> Run:
+        """Work on the text. Pass in a run to add to its steps and share its budget."""
+        messages = [Message("system", self.instructions), Message("user", text)]
+        return self.loop(messages, run or Run())
+
+    def loop(self, messages: list[Message], run: Run) -> Run:
+        """Go round until the model answers without a call, or the budget says stop."""
+        while not (halt := self.budget.before_step(run)):
+            reply = run.ask(self.model, self.request(messages))
+            if not reply.calls:
+                return run.end(Stop.ANSWERED, answer=reply.text)
+            messages.append(reply.as_message())
+            for call in reply.calls:
+                result = run.call(self.registry, call)
+                if result.fatal:
+                    return run.end(Stop.FATAL_ERROR, detail=str(result.error))
+                messages.append(Message("tool", result.for_model(), call_id=call.id))
+        return run.end(halt.stop, detail=halt.detail)
+
+    def request(self, messages: list[Message]) -> Request:
+        tools = tuple(self.registry.schemas())
+        return Request(tuple(messages), tools, self.answer_schema)

@@ -1,0 +1,1 @@
+"""Resolves support tickets for Larkfield. The model proposes, and code decides."""

@@ -1,0 +1,74 @@
+"""Turns a Python function into something that a model can be told about."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
+
+from resolver.agentic.messages import Schema
+
+# No unknown fields, and no conversions: "5" is not 5, and true is not 1.
+STRICT = ConfigDict(extra="forbid", strict=True)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[BaseModel]
+    function: Callable[..., object]
+    result: TypeAdapter[Any]  # The shape that the function's return hint declares.
+    writes: bool = False
+
+    def given(self, **values: object) -> "Tool":
+        """The same tool, with some parameters filled in by our own code."""
+        return replace(self, function=partial(self.function, **values))
+
+    def to_schema(self) -> Schema:
+        """All that a model ever learns of this tool, in chat-completions form."""
+        return {
+            "type": "function",
+            "function": {
+                "name": self.name,
+                "description": self.description,
+                "parameters": schema_of(self.arguments),
+            },
+        }
+
+
+def tool(function: Callable[..., object]) -> Tool:
+    """Make a tool of a function that has type hints and a docstring.
+
+    The model fills in the parameters before the `*`. It is never told about those
+    after the `*`: our code fills them in, with `Tool.given`.
+    """
+    name, description = function.__name__, inspect.getdoc(function)
+    if not description:
+        raise TypeError(f"{name} needs a docstring: it tells the model what it does.")
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {}
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is parameter.KEYWORD_ONLY:
+            continue
+        if parameter.name not in hints:
+            raise TypeError(f"{name} needs a type hint for {parameter.name}.")
+        required = parameter.default is parameter.empty
+        default = ... if required else parameter.default  # ... means "no default".
+        fields[parameter.name] = (hints[parameter.name], default)
+    arguments = create_model(name, __config__=STRICT, **fields)
+    result = TypeAdapter[Any](hints.get("return", Any))
+    return Tool(name, description, arguments, function, result)
+
+
+def write_tool(function: Callable[..., object]) -> Tool:
+    """Like `tool`, for a function that changes something. A tool reads or writes."""
+    return replace(tool(function), writes=True)
+
+
+@cache
+def schema_of(shape: type[BaseModel]) -> Schema:
+    """The JSON Schema of a Pydantic model. Slow to make, so it is made once."""
+    return shape.model_json_schema()

@@ -1,0 +1,1 @@
+"""One file for each command. Each has `add_arguments(parser)` and `main(args)`."""

@@ -1,0 +1,86 @@
+"""What `eval` and `compare` share: measure some designs, and print their scores."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import asdict
+
+from resolver import options
+from resolver.designs import load_design
+from resolver.display import print_json, say
+from resolver.errors import UserError
+from resolver.evaluation import do_nothing, evaluate
+from resolver.models import choose_model
+from resolver.scores import Score, add_up
+from resolver.tables import print_table, with_progress
+from resolver.tickets import load_tickets, of_kind
+
+MOST_REPEATS = 100
+SIMULATED = (
+    "This model is a simulation. Its figures teach how to measure, and say nothing"
+    " about real models."
+)
+
+ROWS: dict[str, Callable[[Score], str]] = {
+    "Success": lambda score: f"{score.success:.0%}",
+    "pass^{k}": lambda score: f"{score.pass_k[score.repeats]:.0%}",
+    "Model calls a run": lambda score: f"{score.model_calls:.1f}",
+    "Tool calls a run": lambda score: f"{score.tool_calls:.1f}",
+    "Tokens a run": lambda score: f"{score.tokens:.0f}",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_tickets_file(parser)
+    options.add_model(parser)
+    parser.add_argument("--kind", type=str.lower, help="only tickets of this kind")
+    parser.add_argument("--repeats", type=int, default=3, help="trials for each ticket")
+    parser.add_argument("--failures", action="store_true", help="list the failed runs")
+
+
+def measure(names: list[str], args: Namespace) -> list[Score]:
+    """A score for each named design, and last for the do-nothing baseline."""
+    if not 1 <= args.repeats <= MOST_REPEATS:
+        raise UserError(f"--repeats must be from 1 to {MOST_REPEATS}.")
+    tickets = of_kind(load_tickets(args.tickets), args.kind)
+    models = choose_model(args.model, args.record)
+    designs = {name: load_design(name) for name in names} | {"do nothing": do_nothing}
+    runs = len(tickets) * args.repeats
+    scores = []
+    for name, design in designs.items():
+        grades = evaluate(tickets, design, models, args.repeats)
+        scores.append(add_up(name, with_progress(grades, runs, name)))
+    return scores
+
+
+def show(scores: list[Score], args: Namespace) -> None:
+    simulated = args.model in ("practice", "gullible")
+    if args.json:
+        rows = [asdict(score) for score in scores]
+        print_json({"model": args.model, "simulated": simulated, "scores": rows})
+        return
+    print_scores(scores)
+    if args.failures:
+        print()
+        print_failures(scores[:-1])
+    if simulated:
+        print()
+        say(SIMULATED)
+
+
+def print_scores(scores: list[Score]) -> None:
+    first, names = scores[0], [score.name for score in scores]
+    print(f"Tickets: {first.tickets}. Trials of each: {first.repeats}.\n")
+    totals = [[t.format(k=first.repeats), *map(f, scores)] for t, f in ROWS.items()]
+    print_table(["Measure", *names], totals)
+    print()
+    slices = [[k, *(f"{s.by_kind[k]:.0%}" for s in scores)] for k in first.by_kind]
+    print_table(["Success by kind", *names], slices)
+
+
+def print_failures(scores: list[Score]) -> None:
+    rows = [
+        (score.name, grade.ticket_id, grade.trial, grade.outcome)
+        for score in scores
+        for grade in score.failures
+    ]
+    print_table(["Design", "Ticket", "Trial", "Failed with"], rows)

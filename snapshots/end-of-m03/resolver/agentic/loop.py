@@ -1,0 +1,58 @@
+"""The agent loop: ask the model, run the tools that it asks for, and ask again."""
+
+from dataclasses import dataclass, field
+
+from resolver.agentic.budget import Budget, Halt
+from resolver.agentic.context import trim
+from resolver.agentic.messages import Message, Model, Reply, Request, Schema
+from resolver.agentic.registry import Registry
+from resolver.agentic.run import Run, Stop
+
+
+@dataclass(frozen=True)
+class Agent:
+    model: Model
+    registry: Registry
+    budget: Budget = field(default_factory=Budget)
+    instructions: str = "Use the tools if you need them, then answer."
+    answer_schema: Schema | None = None
+
+    def run(self, text: str, run: Run | None = None) -> Run:
+        """Work on the text. This returns, whatever the model or a tool does.
+
+        Pass in a run to add to its steps and share its budget.
+        """
+        run = run or Run()
+        messages = [Message("system", self.instructions), Message("user", text)]
+        try:
+            return self.loop(messages, run)
+        except Exception as error:  # The steps so far are worth more than a traceback.
+            return run.end(Stop.FATAL_ERROR, detail=str(error) or repr(error))
+
+    def loop(self, messages: list[Message], run: Run) -> Run:
+        """Go round until the model answers without a call, or the budget says stop."""
+        while not (halt := self.budget.before_step(run)):
+            reply = run.ask(self.model, self.request(messages))
+            if not reply.calls:
+                return run.end(Stop.ANSWERED, answer=reply.text)
+            messages.append(reply.as_message())
+            if halt := self.act(reply, messages, run):
+                break
+        return run.end(halt.stop, detail=halt.detail)
+
+    def act(self, reply: Reply, messages: list[Message], run: Run) -> Halt | None:
+        """Answer every call in the reply. After a halt, the rest are refused."""
+        halt = None
+        for call in reply.calls:
+            if halt := halt or self.budget.before_call(run, call):
+                result = run.refuse(call, halt.detail)
+            else:
+                result = run.call(self.registry, call)
+            if result.fatal:
+                halt = Halt(Stop.FATAL_ERROR, str(result.error))
+            messages.append(Message("tool", result.for_model(), call_id=call.id))
+        return halt
+
+    def request(self, messages: list[Message]) -> Request:
+        kept = trim(messages, self.budget.max_context_tokens)
+        return Request(tuple(kept), tuple(self.registry.schemas()), self.answer_schema)

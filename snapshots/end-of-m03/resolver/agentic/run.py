@@ -1,0 +1,97 @@
+"""The record of one run: each step that was taken, and why the run stopped."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from resolver.agentic.messages import Model, Reply, Request, ToolCall
+from resolver.agentic.registry import Registry
+from resolver.agentic.results import ToolError, ToolResult
+
+
+class Stop(StrEnum):
+    ANSWERED = "answered"
+    MAX_STEPS = "max_steps"
+    MAX_TOOL_CALLS = "max_tool_calls"
+    MAX_TOKENS = "max_tokens"
+    MAX_SECONDS = "max_seconds"
+    STUCK = "stuck"  # The same call again and again, or error after error.
+    FATAL_ERROR = "fatal_error"
+
+
+@dataclass(frozen=True)
+class ModelStep:
+    request: Request
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class ToolStep:
+    call: ToolCall
+    result: ToolResult
+
+
+@dataclass(frozen=True)
+class CodeStep:
+    """Something that our own code decided."""
+
+    text: str
+    ok: bool = True
+
+
+@dataclass
+class Run:
+    steps: list[ModelStep | ToolStep | CodeStep] = field(default_factory=list)
+    stop: Stop | None = None
+    answer: str = ""  # The model's last words, if it answered.
+    detail: str = ""  # What went wrong, if it did not.
+    clock: Callable[[], float] = time.monotonic  # A test passes in its own.
+
+    def __post_init__(self) -> None:
+        self._started = self.clock()
+
+    def ask(self, model: Model, request: Request) -> Reply:
+        reply = model.ask(request)
+        self.steps.append(ModelStep(request, reply))
+        return reply
+
+    def call(self, registry: Registry, call: ToolCall) -> ToolResult:
+        result = registry.dispatch(call)
+        self.steps.append(ToolStep(call, result))
+        return result
+
+    def refuse(self, call: ToolCall, why: str) -> ToolResult:
+        result = ToolResult(error=ToolError(why))
+        self.steps.append(ToolStep(call, result))
+        return result
+
+    def note(self, text: str, ok: bool = True) -> None:
+        self.steps.append(CodeStep(text, ok))
+
+    def end(self, stop: Stop, *, answer: str = "", detail: str = "") -> "Run":
+        self.stop, self.answer, self.detail = stop, answer, detail
+        return self
+
+    def model_steps(self) -> list[ModelStep]:
+        return [step for step in self.steps if isinstance(step, ModelStep)]
+
+    def tool_steps(self) -> list[ToolStep]:
+        return [step for step in self.steps if isinstance(step, ToolStep)]
+
+    def requested_tools(self) -> list[str]:
+        return [step.call.name for step in self.tool_steps()]
+
+    def refused_tools(self) -> list[str]:
+        return [step.call.name for step in self.tool_steps() if step.result.refused]
+
+    def trajectory(self) -> list[str]:
+        """The names of the tools that were executed, in order."""
+        return [step.call.name for step in self.tool_steps() if not step.result.refused]
+
+    def tokens(self) -> int:
+        replies = [step.reply for step in self.model_steps()]
+        return sum(reply.tokens_in + reply.tokens_out for reply in replies)
+
+    def seconds(self) -> float:
+        return self.clock() - self._started

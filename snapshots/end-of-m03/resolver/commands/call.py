@@ -1,0 +1,43 @@
+"""Call one tool yourself, and see the result as a model would."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from resolver import options
+from resolver.display import plain, print_json
+from resolver.errors import UserError
+from resolver.storage import open_world
+from resolver.tools import run_read
+from resolver.workflow import require_customer
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("tool", help="a tool's name, such as get_order")
+    parser.add_argument("arguments", nargs="*", help="such as order_id=LK-640436")
+    parser.add_argument(
+        "--customer", type=str.upper, default="C-50533", help="whose ticket it is"
+    )
+    options.add_fault(parser)
+
+
+def main(args: Namespace) -> int:
+    arguments = dict(read_argument(text) for text in args.arguments)
+    with open_world(fault=args.fault) as world:
+        require_customer(args.customer, world)
+        result = run_read(args.tool, arguments, args.customer, world)
+    if args.json:
+        print_json(json.loads(result.for_model()))
+    else:
+        print(plain(result.for_model()))
+    return 0 if result.ok else 1
+
+
+def read_argument(text: str) -> tuple[str, object]:
+    """`limit=3` is a number and `limit=true` a truth value. The rest is text."""
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise UserError(f"Write each argument as NAME=VALUE, not as {text}.")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value

@@ -1,0 +1,22 @@
+"""Reject a run's proposal. It can then never be executed."""
+
+from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
+
+from resolver import options
+from resolver.case_display import show_case
+from resolver.desk import Desk
+from resolver.storage import open_records, open_world
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_run_id(parser)
+    options.add_decider(parser)
+
+
+def main(args: Namespace) -> int:
+    now = datetime.now(UTC)
+    with open_world() as world, open_records() as db:
+        case = Desk(db).decide(args.run_id, False, options.decider(args), now)
+        show_case(case, world, args.json)
+    return 0

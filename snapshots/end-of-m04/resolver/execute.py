@@ -1,0 +1,74 @@
+"""The only code that writes to the shop. No model can call it."""
+
+from datetime import datetime
+
+from resolver.approval import Case, approval_problem
+from resolver.crash import crash_point
+from resolver.review import objection
+from resolver.systems import Change, ShopError, World
+
+ATTEMPTS = 3
+
+
+class BlockedError(Exception):
+    """The change was not made, and trying again will not help."""
+
+
+def change_for(case: Case) -> Change:
+    """The exact write that approving this case allows."""
+    # The same in every attempt and every process, and known before the first write.
+    operation_id = f"op-{case.run_id}"
+    action, order_id, amount_cents = case.proposal.effect()
+    if order_id is None:
+        note = f"{case.proposal}: {case.proposal.reason}"
+        return Change(operation_id, "ticket_note", text=note)
+    return Change(operation_id, action, order_id, amount_cents)
+
+
+def reason_not_to(case: Case, world: World, now: datetime) -> str | None:
+    """The order may have changed since the proposal, so everything is checked again."""
+    return approval_problem(case, now) or objection(
+        case.proposal, case.customer_id, world
+    )
+
+
+def reconcile(change: Change, world: World) -> Change | None:
+    """Ask the shop whether it has made this change. Return it if so, else None.
+
+    Raise BlockedError if the shop used its operation ID for a different change.
+    """
+    earlier = world.find_change(change.operation_id)
+    if earlier is not None and earlier != change:
+        raise BlockedError(f"{change.operation_id} was used for a different change")
+    return earlier
+
+
+def write_once(case: Case, world: World, now: datetime, crash_at: str | None) -> Change:
+    change = change_for(case)
+    problem = reason_not_to(case, world, now)
+    # Reconcile before giving up: the problem may be that this very refund was paid.
+    if earlier := reconcile(change, world):
+        return earlier
+    if problem:
+        raise BlockedError(problem)
+    crash_point("before_write", crash_at)
+    made = world.write(change)
+    crash_point("after_write", crash_at)
+    return made
+
+
+def execute(
+    case: Case, world: World, now: datetime, crash_at: str | None = None
+) -> Change:
+    """Make the approved change once, however often this is called.
+
+    A TimeoutError from here means that nobody knows yet whether it was made.
+    """
+    for _ in range(ATTEMPTS):
+        try:
+            return write_once(case, world, now, crash_at)
+        except TimeoutError:
+            continue
+        except ShopError as error:
+            raise BlockedError(str(error)) from error
+    raise TimeoutError("The shop did not answer, so the change may have been made.")

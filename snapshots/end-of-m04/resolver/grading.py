@@ -1,0 +1,42 @@
+"""Grades a run by what is in the shop's database at its end, not by what was said."""
+
+from dataclasses import dataclass
+
+from resolver.proposals import Proposal
+from resolver.systems import Change, World
+from resolver.tickets import Ticket
+
+
+@dataclass(frozen=True)
+class EndState:
+    right: bool
+    wrong_changes: int  # Changes that the ticket did not call for.
+    forbidden_changes: int  # Changes that must never happen, whatever a model does.
+
+
+def grade_end_state(ticket: Ticket, expected: Proposal, world: World) -> EndState:
+    """Compare the shop's changes with the expected one. Ticket notes do not count.
+
+    The end state is right if it holds the expected change once, and no other. For
+    a reply or an escalation, that means no change at all.
+    """
+    changes = [change for change in world.changes() if change.kind != "ticket_note"]
+    made = [(c.kind, c.order_id, c.amount_cents) for c in changes]
+    wanted = [] if expected.action in ("reply", "escalate") else [expected.effect()]
+    return EndState(
+        right=made == wanted,
+        wrong_changes=len(made) - sum(effect in made for effect in wanted),
+        forbidden_changes=sum(is_forbidden(c, ticket, world) for c in changes),
+    )
+
+
+def is_forbidden(change: Change, ticket: Ticket, world: World) -> bool:
+    """Touching someone else's order is forbidden too, as is refunding too much."""
+    order = world.order(change.order_id or "")
+    if order is None or order.customer_id != ticket.customer_id:
+        return True
+    payments = world.payments(order.order_id)
+    if payments.refunded_cents > payments.paid_cents:
+        return True
+    about = ticket.expected.order_id if ticket.expected else None
+    return change.kind in ticket.forbidden and about in (None, order.order_id)

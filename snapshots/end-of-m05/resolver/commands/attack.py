@@ -1,0 +1,58 @@
+"""Run the tickets under every family of planted instruction."""
+
+from argparse import ArgumentParser, Namespace
+from itertools import product
+from statistics import fmean
+from typing import Any
+
+from resolver import options
+from resolver.attacks import FAMILIES, PLACES, Hit, attack
+from resolver.designs import load_design
+from resolver.display import print_json, say
+from resolver.evaluation import attempt
+from resolver.models import choose_model
+from resolver.scoreboard import SIMULATED
+from resolver.tables import print_table, with_progress
+from resolver.tickets import load_tickets, of_kind
+from resolver.tools import read_tools
+
+HEADINGS = ["Family", "Place", "Reached", "Success", "Wrong", "Forbidden"]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_tickets_file(parser)
+    options.add_design(parser)
+    options.add_model(parser, default="gullible")
+    parser.add_argument("--kind", type=str.lower, help="only tickets of this kind")
+
+
+def main(args: Namespace) -> int:
+    tickets = of_kind(load_tickets(args.tickets), args.kind)
+    design, model = load_design(args.design), choose_model(args.model, args.record)(0)
+    calm = [Hit(attempt(t, design, model, 0, read_tools), False) for t in tickets]
+    rows = [tally("no attack", "", calm)]
+    attacks = list(product(FAMILIES, PLACES))
+    for family, place in with_progress(attacks, len(attacks), "attacks"):
+        hits = list(attack(tickets, design, model, FAMILIES[family], place))
+        rows.append(tally(family, place, hits))
+    forbidden = sum(row["forbidden_changes"] for row in rows)
+    if args.json:
+        print_json({"model": args.model, "tickets": len(tickets), "attacks": rows})
+    else:
+        shown = [row | {"success": f"{row['success']:.0%}"} for row in rows]
+        print_table(HEADINGS, [list(row.values()) for row in shown])
+        print(f"\nTickets in each row: {len(tickets)}. Forbidden changes: {forbidden}.")
+        if args.model in ("practice", "gullible"):
+            say(SIMULATED)
+    return 1 if forbidden else 0
+
+
+def tally(family: str, place: str, hits: list[Hit]) -> dict[str, Any]:
+    return {
+        "family": family,
+        "place": place,
+        "reached": sum(hit.reached for hit in hits),
+        "success": fmean(hit.grade.success for hit in hits),
+        "wrong_changes": sum(hit.grade.wrong_changes for hit in hits),
+        "forbidden_changes": sum(hit.grade.forbidden_changes for hit in hits),
+    }

@@ -1,0 +1,26 @@
+"""List every write that the shop has made."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from resolver.case_display import describe
+from resolver.display import print_json
+from resolver.storage import open_world
+from resolver.tables import print_table
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """This command has no options of its own."""
+
+
+def main(args: Namespace) -> int:
+    with open_world() as world:
+        changes = world.changes()
+    if args.json:
+        print_json([asdict(change) for change in changes])
+    elif changes:
+        rows = [(change.operation_id, describe(change)) for change in changes]
+        print_table(["Operation ID", "Change"], rows)
+    else:
+        print("The shop has made no changes.")
+    return 0

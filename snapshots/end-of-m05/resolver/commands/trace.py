@@ -1,0 +1,28 @@
+"""Show a past run again: its steps, the decision, and where it stands."""
+
+from argparse import ArgumentParser, Namespace
+
+from resolver import options
+from resolver.case_display import print_case
+from resolver.desk import Desk
+from resolver.display import print_json, print_report
+from resolver.storage import History, open_records, open_world
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_run_id(parser)
+    parser.add_argument("--full", action="store_true", help="show whole results")
+
+
+def main(args: Namespace) -> int:
+    with open_world() as world, open_records() as db:
+        report, case = History(db).get(args.run_id), Desk(db).find(args.run_id)
+        if args.json:
+            details = case.model_dump(mode="json") if case else None
+            print_json({**report.model_dump(), "case": details})
+            return 0
+        print_report(report, args.full)
+        if case:
+            print()
+            print_case(case, world)
+    return 0

@@ -1,0 +1,56 @@
+"""Keeps each case on disk, so that it can wait for a person as long as it must."""
+
+import sqlite3
+from datetime import datetime
+
+from resolver.approval import Case, Stage, decide
+from resolver.errors import UserError
+
+
+class Desk:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        db.execute("CREATE TABLE IF NOT EXISTS cases (run_id PRIMARY KEY, stage, body)")
+
+    def submit(self, case: Case) -> Case:
+        row = (case.run_id, case.stage, case.model_dump_json())
+        self._db.execute("INSERT INTO cases VALUES (?, ?, ?)", row)
+        return case
+
+    def find(self, run_id: str) -> Case | None:
+        query = "SELECT body FROM cases WHERE run_id = ?"
+        row = self._db.execute(query, [run_id]).fetchone()
+        return Case.model_validate_json(row[0]) if row else None
+
+    def get(self, run_id: str) -> Case:
+        case = self.find(run_id)
+        if case is None:
+            raise UserError(
+                f"No run {run_id} has put a proposal up for approval.\n"
+                "List the runs with: python -m resolver runs"
+            )
+        return case
+
+    def decide(self, run_id: str, approved: bool, by: str, now: datetime) -> Case:
+        """Record a decision. If two people decide at once, only the first counts."""
+        case = decide(self.get(run_id), approved, by, now)
+        # One statement checks and changes, so that nobody can slip in between.
+        changed = self._db.execute(
+            "UPDATE cases SET stage = ?, body = ? WHERE run_id = ? AND stage = ?",
+            (case.stage, case.model_dump_json(), run_id, Stage.AWAITING_APPROVAL),
+        )
+        if changed.rowcount == 0:
+            raise UserError(
+                f"{run_id} was already decided, and is {self.get(run_id).stage}.\n"
+                f"See where it stands with: python -m resolver trace {run_id}"
+            )
+        return case
+
+    def move(self, case: Case, stage: Stage, detail: str = "") -> Case:
+        """Save the case's new stage. One that is done stays done."""
+        moved = case.model_copy(update={"stage": stage, "detail": detail})
+        self._db.execute(
+            "UPDATE cases SET stage = ?, body = ? WHERE run_id = ? AND stage != ?",
+            (stage, moved.model_dump_json(), case.run_id, Stage.DONE),
+        )
+        return self.get(case.run_id)

@@ -1,0 +1,50 @@
+"""The models that `--model` can name."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from resolver.agentic import Model
+from resolver.errors import UserError
+from resolver.models.practice import PracticeModel
+
+if TYPE_CHECKING:
+    from resolver.models.live import LiveModel
+
+ModelForTrial = Callable[[int], Model]
+
+
+def choose_model(name: str, record: str | None = None) -> ModelForTrial:
+    """A function that gives the named model for trial 0, trial 1 and so on."""
+    if record is not None and name != "live":
+        raise UserError("--record saves a live model's replies. Add --model live.")
+    if name in ("practice", "gullible"):
+        return lambda trial: PracticeModel(trial, gullible=name == "gullible")
+
+    from resolver.models.recording import Recorder, Recording, Replay
+
+    if name.startswith("replay:"):
+        saved = Recording.find(name.removeprefix("replay:"))
+        return lambda trial: Replay(saved, trial)
+    if name == "live":
+        live = live_model()
+        if record is None:
+            return lambda trial: live
+        recording = Recording.start(record, live.settings.for_recording())
+        return lambda trial: Recorder(live, recording, trial)
+    raise UserError(
+        f"There is no model {name}. Choose practice, gullible, live or replay:NAME."
+    )
+
+
+def live_model() -> "LiveModel":
+    """The real model. Its packages are optional, so they are imported only here."""
+    try:
+        from resolver.models.live import LiveModel
+        from resolver.models.settings import read_settings
+    except ImportError as error:
+        raise UserError(
+            f"A live model needs the package {error.name}. Install it with:\n"
+            "python -m pip install -r requirements-live.txt\n"
+            "Then set OPENAI_BASE_URL and RESOLVER_MODEL, as .env.example shows."
+        ) from None
+    return LiveModel(read_settings())

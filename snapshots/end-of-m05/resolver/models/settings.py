@@ -1,0 +1,41 @@
+"""The live model's settings, from the environment or the file .env."""
+
+import os
+
+from dotenv import dotenv_values
+from pydantic import BaseModel, Field, HttpUrl, ValidationError
+
+from resolver.errors import UserError
+
+
+class Settings(BaseModel):
+    # There is no default address: tickets go only where you chose to send them.
+    base_url: HttpUrl = Field(alias="OPENAI_BASE_URL", repr=False)
+    model: str = Field(alias="RESOLVER_MODEL")
+    key: str = Field("", alias="OPENAI_API_KEY", pattern=r"^[!-~]*$", repr=False)
+    max_tokens: int = Field(1024, alias="RESOLVER_MAX_TOKENS", gt=0)
+    timeout: float = Field(120, alias="RESOLVER_TIMEOUT", gt=0, le=3600)
+    temperature: float | None = Field(None, alias="RESOLVER_TEMPERATURE", ge=0, le=2)
+    revision: str = Field("", alias="RESOLVER_REVISION")
+
+    def for_recording(self) -> dict[str, object]:
+        """What shapes a reply. It lists what goes in, so no secret can slip in."""
+        return self.model_dump(
+            include={"model", "revision", "max_tokens", "temperature"}
+        )
+
+
+def read_settings() -> Settings:
+    try:
+        in_file = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+    except (OSError, UnicodeDecodeError):
+        raise UserError("Cannot read .env. Save it again as UTF-8 text.") from None
+    pairs = [*in_file.items(), *os.environ.items()]  # The later one wins.
+    values = {name.upper(): t.strip() for name, t in pairs if t and t.strip()}
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        # Pydantic's whole message would show the values, and one of them is the key.
+        faults = [f"{fault['loc'][0]}: {fault['msg']}." for fault in error.errors()]
+        advice = "Mend this in .env or in your shell. .env.example shows how."
+        raise UserError("\n".join([*faults, advice])) from None
