@@ -1,9 +1,13 @@
-"""Lets a model use tools. Nothing in this package knows about the shop."""
+"""Lets a model use tools.
 
-from resolver.agentic.budget import Budget
-from resolver.agentic.fake import FakeModel, tool_call
-from resolver.agentic.loop import Agent
-from resolver.agentic.messages import (
+Nothing in this package knows about the shop, and its imports are relative, so you
+can copy the folder into another project.
+"""
+
+from .budget import Budget
+from .fake import FakeModel, tool_call
+from .loop import Agent
+from .messages import (
     Message,
     Model,
     ModelError,
@@ -11,10 +15,10 @@ from resolver.agentic.messages import (
     Request,
     ToolCall,
 )
-from resolver.agentic.registry import Registry
-from resolver.agentic.results import ToolError, ToolResult
-from resolver.agentic.run import Run, Stop
-from resolver.agentic.tool import Tool, tool
+from .registry import Registry
+from .results import ToolError, ToolResult
+from .run import Run, Stop
+from .tool import Tool, tool
 
 __all__ = [
     "Agent",

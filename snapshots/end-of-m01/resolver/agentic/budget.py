@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from resolver.agentic.run import Run, Stop
+from .run import Run, Stop
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from resolver.agentic.budget import Budget
-from resolver.agentic.messages import Message, Model, Request, Schema
-from resolver.agentic.registry import Registry
-from resolver.agentic.run import Run, Stop
+from .budget import Budget
+from .messages import Message, Model, Request, Schema
+from .registry import Registry
+from .run import Run, Stop
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
-from resolver.agentic.messages import Schema
+from .messages import Schema
 
 # No unknown fields, and no conversions: "5" is not 5, and true is not 1.
 STRICT = ConfigDict(extra="forbid", strict=True)

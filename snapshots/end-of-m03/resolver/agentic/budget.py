@@ -6,8 +6,8 @@ hangs, so each of those needs a timeout of its own.
 
 from dataclasses import dataclass
 
-from resolver.agentic.messages import ToolCall
-from resolver.agentic.run import Run, Stop
+from .messages import ToolCall
+from .run import Run, Stop
 
 
 @dataclass(frozen=True)

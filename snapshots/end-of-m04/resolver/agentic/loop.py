@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from resolver.agentic.budget import Budget, Halt
-from resolver.agentic.context import trim
-from resolver.agentic.messages import Message, Model, Reply, Request, Schema
-from resolver.agentic.registry import Registry
-from resolver.agentic.run import Run, Stop
+from .budget import Budget, Halt
+from .context import trim
+from .messages import Message, Model, Reply, Request, Schema
+from .registry import Registry
+from .run import Run, Stop
 
 
 @dataclass(frozen=True)

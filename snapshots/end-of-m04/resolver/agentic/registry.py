@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from resolver.agentic.contracts import call_tool
-from resolver.agentic.messages import Schema, ToolCall
-from resolver.agentic.results import ToolError, ToolResult
-from resolver.agentic.tool import Tool
+from .contracts import call_tool
+from .messages import Schema, ToolCall
+from .results import ToolError, ToolResult
+from .tool import Tool
 
 
 class Registry:

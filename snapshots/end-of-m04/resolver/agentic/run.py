@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from resolver.agentic.messages import Model, Reply, Request, ToolCall
-from resolver.agentic.registry import Registry
-from resolver.agentic.results import ToolError, ToolResult
+from .messages import Model, Reply, Request, ToolCall
+from .registry import Registry
+from .results import ToolError, ToolResult
 
 
 class Stop(StrEnum):

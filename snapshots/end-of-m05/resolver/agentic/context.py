@@ -1,6 +1,6 @@
 """Chooses what the model sees when the whole transcript is too long to send."""
 
-from resolver.agentic.messages import Message
+from .messages import Message
 
 
 def exchanges(messages: list[Message]) -> list[list[Message]]:

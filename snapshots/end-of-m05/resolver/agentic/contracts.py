@@ -2,9 +2,9 @@
 
 from pydantic import ValidationError
 
-from resolver.agentic.results import ErrorKind, ToolError, ToolResult
-from resolver.agentic.size import fit
-from resolver.agentic.tool import Tool
+from .results import ErrorKind, ToolError, ToolResult
+from .size import fit
+from .tool import Tool
 
 LONGEST_ARGUMENTS = 10_000  # Characters. Real calls need a few hundred at most.
 ATTEMPTS = 3

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 
-from resolver.agentic.messages import ModelError, Reply, Request, ToolCall
+from .messages import ModelError, Reply, Request, ToolCall
 
 
 def tool_call(name: str, arguments: object) -> ToolCall:

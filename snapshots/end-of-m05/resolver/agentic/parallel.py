@@ -2,10 +2,10 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from resolver.agentic.messages import ToolCall
-from resolver.agentic.registry import Registry
-from resolver.agentic.results import ToolResult
-from resolver.agentic.run import Run, ToolStep
+from .messages import ToolCall
+from .registry import Registry
+from .results import ToolResult
+from .run import Run, ToolStep
 
 WORKERS = 4
 

@@ -1,6 +1,6 @@
 """Keeps a result small. It cuts the data, never the JSON text, so the JSON is valid."""
 
-from resolver.agentic.results import ToolResult
+from .results import ToolResult
 
 LONGEST_RESULT = 2_000  # Characters: about 500 tokens.
 

@@ -1,7 +1,11 @@
-"""Lets a model use tools. Nothing in this package knows about the shop."""
+"""Lets a model use tools.
 
-from resolver.agentic.fake import FakeModel, tool_call
-from resolver.agentic.messages import (
+Nothing in this package knows about the shop, and its imports are relative, so you
+can copy the folder into another project.
+"""
+
+from .fake import FakeModel, tool_call
+from .messages import (
     Message,
     Model,
     ModelError,
@@ -9,10 +13,10 @@ from resolver.agentic.messages import (
     Request,
     ToolCall,
 )
-from resolver.agentic.registry import Registry
-from resolver.agentic.results import ToolError, ToolResult
-from resolver.agentic.run import Run, Stop
-from resolver.agentic.tool import Tool, tool
+from .registry import Registry
+from .results import ToolError, ToolResult
+from .run import Run, Stop
+from .tool import Tool, tool
 
 __all__ = [
     "FakeModel",

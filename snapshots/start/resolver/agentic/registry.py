@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from resolver.agentic.messages import Schema, ToolCall
-from resolver.agentic.results import ToolError, ToolResult
-from resolver.agentic.tool import Tool
+from .messages import Schema, ToolCall
+from .results import ToolError, ToolResult
+from .tool import Tool
 
 
 class Registry:

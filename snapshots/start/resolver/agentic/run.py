@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from resolver.agentic.messages import Model, Reply, Request, ToolCall
-from resolver.agentic.registry import Registry
-from resolver.agentic.results import ToolResult
+from .messages import Model, Reply, Request, ToolCall
+from .registry import Registry
+from .results import ToolResult
 
 
 class Stop(StrEnum):

@@ -8,7 +8,7 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
 
-from resolver.agentic.messages import Schema
+from .messages import Schema
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from pydantic import ValidationError
 
-from resolver.agentic.results import ToolError
-from resolver.agentic.tool import Tool
+from .results import ToolError
+from .tool import Tool
 
 LONGEST_ARGUMENTS = 10_000  # Characters. Real calls need a few hundred at most.
 

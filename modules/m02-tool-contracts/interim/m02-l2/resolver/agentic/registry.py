@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from pydantic_core import to_jsonable_python
 
-from resolver.agentic.contracts import check_arguments
-from resolver.agentic.messages import Schema, ToolCall
-from resolver.agentic.results import ToolError, ToolResult
-from resolver.agentic.tool import Tool
+from .contracts import check_arguments
+from .messages import Schema, ToolCall
+from .results import ToolError, ToolResult
+from .tool import Tool
 
 
 class Registry:
