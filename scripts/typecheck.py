@@ -4,8 +4,10 @@ Tests, checks and starters are left out: only source has to have annotations.
 """
 
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from labs.bootstrap import SCRIPTS, enter_tool_environment
@@ -44,10 +46,14 @@ def main() -> int:
     passed = [mypy(SCRIPTS, ["labs", *scripts], dev)]
     snapshots = [course.project.source, *(unit.source for unit in course.project.units)]
     passed += [mypy(folder, source(folder.name), dev) for folder in snapshots]
-    for name, lab in course.labs.items():
-        if source(name):
-            python = cached_python(*sorted(lab.source.glob("requirements*.txt")))
-            passed.append(mypy(lab.source, source(name), python, str(snapshots[-1])))
+    with tempfile.TemporaryDirectory() as copies:
+        # A lab imports the project, or the learner's copy of its agentic folder.
+        shutil.copytree(snapshots[-1] / "resolver/agentic", Path(copies, "agentic"))
+        imports = os.pathsep.join([str(snapshots[-1]), copies])
+        for name, lab in course.labs.items():
+            if source(name):
+                python = cached_python(*sorted(lab.source.glob("requirements*.txt")))
+                passed.append(mypy(lab.source, source(name), python, imports))
     return 0 if all(passed) else 1
 
 

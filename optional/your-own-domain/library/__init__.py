@@ -1,0 +1,1 @@
+"""Renews library books for members who write in."""
