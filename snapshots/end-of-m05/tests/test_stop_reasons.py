@@ -1,0 +1,103 @@
+"""Every run ends, for one of seven named reasons."""
+
+from resolver.agentic import (
+    Agent,
+    Budget,
+    FakeModel,
+    Registry,
+    Reply,
+    Run,
+    Stop,
+    ToolCall,
+    tool,
+    tool_call,
+)
+
+
+@tool
+def look(page: int) -> str:
+    """Look at one page."""
+    return f"Page {page}."
+
+
+@tool
+def mark(page: int) -> str:
+    """Mark one page."""
+    return f"Marked page {page}."
+
+
+def looks(*pages):
+    return tuple(tool_call("look", {"page": page}) for page in pages)
+
+
+def play(script, run=None, **limits):
+    agent = Agent(FakeModel(script), Registry([look, mark]), Budget(**limits))
+    return agent.run("Read the book.", run)
+
+
+def test_a_run_within_its_budget_ends_as_answered():
+    run = play([*looks(1, 2, 3, 4, 5), "Done."], max_tool_calls=5)
+    assert run.stop is Stop.ANSWERED, f"Five different calls are fine. {run.detail}"
+
+
+def test_a_model_that_never_answers_stops_at_max_steps():
+    run = play(looks(*range(9)), max_steps=4)
+    assert (run.stop, len(run.model_steps())) == (Stop.MAX_STEPS, 4), run.detail
+
+
+def test_many_calls_in_one_reply_stop_at_max_tool_calls():
+    run = play([Reply(calls=looks(*range(9))), "Done."], max_tool_calls=4)
+    assert run.stop is Stop.MAX_TOOL_CALLS, "One step can hold any number of calls."
+    assert len(run.trajectory()) == 4, "Exactly max_tool_calls calls may run."
+    assert len(run.refused_tools()) == 5, "The rest are recorded as refused."
+
+
+def test_a_refused_call_uses_up_the_budget_too():
+    run = play([tool_call("nothing", {}), *looks(1, 2), "Done."], max_tool_calls=2)
+    assert run.stop is Stop.MAX_TOOL_CALLS, "Count every call that was requested."
+
+
+def test_costly_replies_stop_at_max_tokens():
+    script = [Reply(calls=looks(n), tokens_in=400, tokens_out=100) for n in range(9)]
+    run = play(script, max_tokens=1_000)
+    assert (run.stop, run.tokens()) == (Stop.MAX_TOKENS, 1_000), run.detail
+
+
+def test_no_call_runs_after_max_seconds():
+    run = Run(clock=lambda: 0)
+    run.clock = lambda: 40 * len(run.trajectory())  # Each call takes 40 seconds.
+    play([Reply(calls=looks(1, 2, 3)), "Done."], run, max_seconds=60)
+    assert run.stop is Stop.MAX_SECONDS, run.detail
+    assert len(run.trajectory()) == 2, "Check the time before each call."
+
+
+def test_the_same_call_under_new_ids_is_stuck():
+    script = [ToolCall("look", '{"page": 1}', id=f"call-{n}") for n in range(9)]
+    run = play(script, max_same_call=2)
+    assert run.stop is Stop.STUCK, "Compare the name and arguments, never the ID."
+    assert len(run.trajectory()) == 2, "Exactly max_same_call repeats may run."
+
+
+def test_going_back_and_forth_is_stuck():
+    run = play([*looks(1, 2) * 5, "Done."])
+    assert run.stop is Stop.STUCK, "Count repeats in the whole run, not only in a row."
+
+
+def test_another_tool_with_the_same_arguments_is_not_a_repeat():
+    run = play([*looks(1), tool_call("mark", {"page": 1}), "Done."], max_same_call=1)
+    assert run.stop is Stop.ANSWERED, "A repeat has the same name, too."
+
+
+def test_error_after_error_is_stuck_but_a_success_clears_the_count():
+    assert play([*looks("a", "b", "c"), "Done."]).stop is Stop.STUCK
+    assert play([*looks("a", "b", 1, "c"), "Done."]).stop is Stop.ANSWERED
+
+
+def test_a_model_that_fails_ends_as_fatal_error_with_the_steps_so_far():
+    def script():
+        yield from looks(1)
+        raise ConnectionError("The line went dead.")
+
+    run = play(script())
+    assert (run.stop, run.detail) == (Stop.FATAL_ERROR, "The line went dead.")
+    assert run.trajectory() == ["look"]
