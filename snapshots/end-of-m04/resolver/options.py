@@ -60,7 +60,10 @@ def add_decider(parser: ArgumentParser) -> None:
 
 def decider(args: Namespace) -> str:
     # This names a person but proves nothing. A real system uses their sign-in.
-    return (args.by or "").strip() or getpass.getuser()
+    try:
+        return (args.by or "").strip() or getpass.getuser()
+    except (ImportError, KeyError, OSError):  # Which one depends on the system.
+        raise UserError("You have no login name here. Add: --by YOUR-NAME") from None
 
 
 def add_fault(parser: ArgumentParser) -> None:

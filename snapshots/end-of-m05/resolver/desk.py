@@ -3,6 +3,8 @@
 import sqlite3
 from datetime import datetime
 
+from pydantic import ValidationError
+
 from resolver.approval import Case, Stage, decide
 from resolver.errors import UserError
 
@@ -20,7 +22,13 @@ class Desk:
     def find(self, run_id: str) -> Case | None:
         query = "SELECT body FROM cases WHERE run_id = ?"
         row = self._db.execute(query, [run_id]).fetchone()
-        return Case.model_validate_json(row[0]) if row else None
+        try:
+            return Case.model_validate_json(row[0]) if row else None
+        except ValidationError:
+            raise UserError(
+                f"Cannot read {run_id}. A later lesson saved it, or it was edited.\n"
+                "Go on to that lesson, or rename work/ to start afresh."
+            ) from None
 
     def get(self, run_id: str) -> Case:
         case = self.find(run_id)

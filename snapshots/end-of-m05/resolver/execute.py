@@ -44,9 +44,14 @@ def reconcile(change: Change, world: World) -> Change | None:
 
 
 def write_once(case: Case, world: World, now: datetime, crash_at: str | None) -> Change:
+    """One attempt. Return the change if the shop has it already, or else make it.
+
+    Raise BlockedError if it was not made and there is a reason not to make it.
+    """
     change = change_for(case)
     problem = reason_not_to(case, world, now)
-    # Reconcile before giving up: the problem may be that this very refund was paid.
+    # Reconcile after the checks: the problem may be that this very refund was paid,
+    # by an earlier attempt or, a moment ago, by another process.
     if earlier := reconcile(change, world):
         return earlier
     if problem:
