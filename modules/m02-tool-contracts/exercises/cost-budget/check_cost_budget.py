@@ -1,0 +1,45 @@
+"""The rules of a budget in money."""
+
+from exercises.cost_budget import CostBudget
+from resolver.agentic import Reply, Request, Run, Stop
+from resolver.agentic.run import ModelStep
+
+
+def stop_after(*steps, **limits):
+    """What the budget says after these steps, each (tokens in, tokens out)."""
+    replies = [Reply(tokens_in=read, tokens_out=written) for read, written in steps]
+    run = Run([ModelStep(Request(()), reply) for reply in replies])
+    halt = CostBudget(**limits).before_step(run)
+    return halt and halt.stop
+
+
+def test_a_cheap_run_goes_on():
+    assert stop_after() is None, "A run with no steps has cost nothing."
+    assert stop_after((24_000, 0)) is None, "4.8 cents is under the limit of 5."
+
+
+def test_a_run_stops_when_it_reaches_the_limit():
+    assert stop_after((25_000, 0)) is Stop.MAX_TOKENS, "That is exactly 5 cents."
+
+
+def test_written_tokens_have_their_own_price():
+    assert stop_after((0, 6_000)) is Stop.MAX_TOKENS, "That is 6 cents."
+    assert stop_after((0, 4_000)) is None, "That is 4 cents."
+
+
+def test_small_costs_add_up_over_the_whole_run():
+    assert stop_after(*[(2_000, 50)] * 12) is Stop.MAX_TOKENS, (
+        "Twelve steps of 0.45 cents make 5.4. Add them all, and round none."
+    )
+
+
+def test_the_limit_and_the_prices_can_be_changed():
+    assert stop_after((0, 6_000), max_cents=7) is None, "Use self.max_cents."
+    assert stop_after((0, 6_000), price_out=500) is None, "Use self.price_out."
+    assert stop_after((25_000, 0), price_in=100) is None, "Use self.price_in."
+
+
+def test_the_other_limits_still_hold():
+    assert stop_after((1, 1), (1, 1), max_steps=2) is Stop.MAX_STEPS, (
+        "When the cost is fine, ask super().before_step(run)."
+    )
