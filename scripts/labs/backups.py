@@ -8,6 +8,7 @@ from labs.manifest import RelativePath
 from labs.records import Record, read_record
 
 BACKUPS = ".labs/backups"
+UNFINISHED = "unfinished"  # an empty file, beside the record until the last change
 
 
 class Change(BaseModel):
@@ -43,6 +44,11 @@ def read_backup(folder: Path, number: int) -> Backup:
     """The record of one backup."""
     mend = "Copy what you need by hand from the folder `files` beside it."
     return read_record(folder, f"{BACKUPS}/{number}/record.json", Backup, mend)
+
+
+def is_unfinished(folder: Path, number: int) -> bool:
+    """Whether the command that made this backup was stopped part way."""
+    return (folder / BACKUPS / str(number) / UNFINISHED).exists()
 
 
 def old_files(folder: Path, backup: Backup) -> dict[str, bytes | None]:

@@ -56,6 +56,7 @@ class Track:
     tests: int
     units: list[Unit]
     project: str | None = None  # the step of the project that a lab needs
+    keeps: tuple[str, ...] = ()  # folders that the learner makes, and a reset leaves
 
     @property
     def is_lab(self) -> bool:
@@ -176,8 +177,9 @@ def load_course(root: Path | None = None) -> Course:
         lab, folder = read_manifest(root, path, LabManifest), path.parent
         name = folder.name
         unit = Unit(name, lab.title, folder, folder, lab.lessons)
+        first, keeps = f"{name}-start", tuple(lab.keeps)
         labs[name] = Track(
-            name, f"{name}-start", folder, lab.files, lab.tests, [unit], lab.project
+            name, first, folder, lab.files, lab.tests, [unit], lab.project, keeps
         )
     project = Track(
         PROJECT, "start", snapshots / "start", start.files, start.tests, modules

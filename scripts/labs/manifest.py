@@ -138,6 +138,7 @@ class LabManifest(Manifest):
 
     title: str
     project: Name | None = None
+    keeps: list[RelativePath] = []
     tests: int = Field(ge=0)
     files: list[RelativePath]
     lessons: list[Lesson] = []

@@ -12,7 +12,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
-from labs.backups import BACKUPS, Backup, Change, backup_numbers
+from labs.backups import (
+    BACKUPS,
+    UNFINISHED,
+    Backup,
+    Change,
+    backup_numbers,
+    is_unfinished,
+    read_backup,
+)
 from labs.errors import LabsError
 from labs.locks import locked
 from labs.manifest import inside
@@ -33,13 +41,15 @@ def apply_plan(
     with folder_lock(folder, BUSY):
         before = {path: read_file(folder, path) for path in plan}
         changes = {path: new for path, new in plan.items() if new != before[path]}
-        if not changes:
-            return None
         staging = own_path(folder, STAGING)
+        if not changes:
+            _close_finished(folder)
+            return None
         shutil.rmtree(staging, ignore_errors=True)  # left by a killed process
         try:
             backup = _stage(folder, changes, before, reason, modes or {})
             _swap(folder, backup)
+            (folder / BACKUPS / str(backup.number) / UNFINISHED).unlink()
         finally:
             shutil.rmtree(staging, ignore_errors=True)
         return backup
@@ -102,8 +112,8 @@ def _stage(
         changes=[
             Change(
                 path=path,
-                before=_digest(before[path]),
-                after=_digest(new),
+                before=digest(before[path]),
+                after=digest(new),
                 mode=None if before[path] is None else _mode(folder / path),
             )
             for path, new in plan.items()
@@ -118,6 +128,7 @@ def _stage(
             if (old := before[path]) is not None:
                 write_to_disk(staging / "backup/files" / path, old, change.mode)
         write_to_disk(staging / "backup/record.json", backup.to_bytes())
+        write_to_disk(staging / "backup" / UNFINISHED, b"")
         backups.mkdir(exist_ok=True)
         (staging / "backup").rename(backups / str(backup.number))
     except OSError as error:
@@ -166,7 +177,19 @@ def _go_back(folder: Path, backup: Backup, done: int) -> None:
             (folder / path).rmdir()
 
 
-def _digest(content: bytes | None) -> str | None:
+def _close_finished(folder: Path) -> None:
+    """Tidy up after a process that was killed with none of its changes left to do."""
+    last = max(backup_numbers(folder), default=0)
+    if is_unfinished(folder, last):
+        changes = read_backup(folder, last).changes
+        if any(digest(read_file(folder, c.path)) != c.after for c in changes):
+            return
+        own_path(folder, f"{BACKUPS}/{last}/{UNFINISHED}").unlink()
+    shutil.rmtree(folder / STAGING, ignore_errors=True)
+
+
+def digest(content: bytes | None) -> str | None:
+    """What a backup's record holds for this content."""
     return None if content is None else hashlib.sha256(content).hexdigest()
 
 

@@ -9,6 +9,10 @@ from pydantic import BaseModel, ConfigDict
 from labs.errors import LabsError
 
 
+class DamagedError(LabsError):
+    """A stored file cannot be read."""
+
+
 class Record(BaseModel):
     """A stored file. It carries its format, so that a newer one is never misread."""
 
@@ -34,4 +38,4 @@ def read_record(folder: Path, path: str, model: type[R], mend: str) -> R:
             )
         return model.model_validate(data)
     except (ValueError, KeyError, TypeError, FileNotFoundError):
-        raise LabsError(f"{path} is damaged. {mend}") from None
+        raise DamagedError(f"{path} is damaged. {mend}") from None

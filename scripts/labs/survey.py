@@ -1,12 +1,15 @@
 """List what is in a learner's folder, without following a link."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 CACHES = {"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
 # No command looks inside these, at any depth.
 LEFT_ALONE = CACHES | {".git", ".labs", ".venv", ".vscode", ".idea", "node_modules"}
+# A name that Windows, or UTF-8, cannot hold is no part of a project.
+ODD = re.compile(r"[:\\\x00-\x1f\ud800-\udfff]")
 
 
 def is_link(place: Path) -> bool:
@@ -26,5 +29,6 @@ def files_in(folder: Path, under: str = "") -> Iterator[str]:
         )
         for name in sorted(names):
             place = Path(parent, name)
-            if place.is_file() and not place.is_symlink():
-                yield place.relative_to(folder).as_posix()
+            path = place.relative_to(folder).as_posix()
+            if place.is_file() and not place.is_symlink() and not ODD.search(path):
+                yield path

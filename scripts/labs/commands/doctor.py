@@ -1,0 +1,60 @@
+"""`labs doctor`: say what is wrong, why, and which command mends it."""
+
+import textwrap
+from typing import Annotated
+
+import typer
+
+from labs.doctor.diagnosis import diagnose
+from labs.doctor.findings import Diagnosis
+from labs.locating import find_for_repair, typed
+from labs.output import WIDTH, say, say_next
+
+
+def command(
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Find out what is wrong. It changes nothing, and is safe to paste."""
+    workspace = find_for_repair()
+    diagnosis = diagnose(workspace.course, workspace.folder)
+    if as_json:
+        print(diagnosis.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        _show(diagnosis)
+    if diagnosis.faults:
+        raise typer.Exit(1)
+
+
+def _show(diagnosis: Diagnosis) -> None:
+    count = len(diagnosis.changed)
+    differ = {0: "no file differs", 1: "1 file differs"}.get(count)
+    say(f"Folder:  {diagnosis.folder}")
+    say(f"Step:    {diagnosis.step} ({differ or f'{count} files differ'})")
+    if tests := diagnosis.tests:
+        usual = tests.ok and tests.passed == tests.expected
+        expected = "" if usual else f" (the course has {tests.expected} passed)"
+        say(f"Tests:   {tests.summary}{expected}")
+    for finding in diagnosis.findings:
+        say(f"\n{'Fault' if finding.fault else 'Note'}: {finding.code}")
+        _field("Symptom:", finding.symptom)
+        _field("Cause:", finding.cause)
+        _field("Mend:", finding.advice)
+        for line in finding.commands:
+            say(f"{'':13}{typed(line)}")
+    if diagnosis.unfinished:
+        say(f"\nNot finished, which is no fault: {', '.join(diagnosis.unfinished)}.")
+    if diagnosis.faults:
+        say_next(f"mend the first fault, then check again.\n  {typed('labs doctor')}")
+        return
+    say("\nNo fault found.")
+    if diagnosis.unfinished:
+        check = typed(f"labs check {diagnosis.unfinished[0]}")
+        say_next(f"do the exercise, then check it.\n  {check}")
+
+
+def _field(label: str, text: str) -> None:
+    lines = textwrap.wrap(
+        text, WIDTH - 11, break_long_words=False, break_on_hyphens=False
+    )
+    for index, line in enumerate(lines):
+        say(f"  {'' if index else label:9}{line}")

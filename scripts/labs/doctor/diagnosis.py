@@ -1,0 +1,226 @@
+"""Put the doctor's checks together."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from labs.checking import TIME_LIMIT
+from labs.course import Course
+from labs.doctor import layout
+from labs.doctor.blame import MOST_TRIALS, Bench, Changes, culprits
+from labs.doctor.contents import content_findings
+from labs.doctor.environment import database_findings, venv_findings
+from labs.doctor.findings import Diagnosis, Finding, Tests, quoted, reset_files, some
+from labs.envs import cached_python, venv_python
+from labs.errors import LabsError
+from labs.inventory import Inventory, is_under
+from labs.locating import open_for_repair
+from labs.results import CheckResult
+from labs.starting import builds
+from labs.steps import plain, same_text, sources_at
+from labs.todos import function_text, with_function
+from labs.workspace import NoProjectError, Workspace
+
+
+def diagnose(
+    course: Course,
+    folder: Path,
+    *,
+    machine: bool = True,
+    tests: bool = True,
+    timeout: float = TIME_LIMIT,
+    env: Mapping[str, str] | None = None,
+) -> Diagnosis:
+    """Examine exactly this folder. Nothing in it is changed.
+
+    `machine=False` is for a folder that was handed in: its `.venv` is neither run nor
+    judged, nor is its place. `timeout` is for each run of the tests, and `env`
+    replaces the variables that they inherit.
+    """
+    workspace = open_for_repair(course, folder)
+    if workspace is None:
+        raise NoProjectError(f"{folder.name} is not a course project.")
+    inventory = Inventory(workspace)
+    setting = list(venv_findings(workspace)) if machine else []
+    own_python = machine and not any(finding.fault for finding in setting)
+    findings = [
+        *(layout.place_findings(inventory) if machine else ()),
+        *layout.record_findings(inventory),
+        *layout.copy_findings(inventory),
+        *layout.mixed_findings(inventory),
+    ]
+    findings += layout.missing_findings(
+        inventory, {p for f in findings for p in f.paths}
+    )
+    findings += [*layout.shadow_findings(inventory), *content_findings(inventory)]
+    findings += [*database_findings(inventory), *setting]
+
+    changes = _changes(inventory)
+    diagnosis = Diagnosis(
+        folder=workspace.folder.name,
+        track=workspace.track.name,
+        step=workspace.step,
+        changed=[p for p in changes if not is_under(p, *workspace.track.keeps)],
+        tests=None,
+        unfinished=[],
+        findings=findings,
+    )
+    if tests and course.tests_at(workspace.step):
+        try:
+            python = _python(workspace, own_python)
+        except LabsError:
+            findings = [_no_python()]
+        else:
+            bench = Bench(workspace, inventory.solved, python, timeout, env)
+            findings = list(_test(bench, changes, diagnosis))
+        diagnosis.findings += findings
+    diagnosis.findings.sort(key=lambda finding: not finding.fault)
+    return diagnosis
+
+
+def _changes(inventory: Inventory) -> dict[str, bytes | None]:
+    keeps = inventory.workspace.track.keeps
+    kept = [path for path in inventory.present if is_under(path, *keeps)]
+    return {
+        path: content
+        for path in sorted([*inventory.solved, *inventory.strays, *kept])
+        if not same_text(content := inventory.read(path), inventory.solved.get(path))
+    }
+
+
+def _python(workspace: Workspace, own: bool) -> Path:
+    python = venv_python(workspace.folder / ".venv")
+    if own and python.exists():
+        return python
+    return cached_python(
+        sources_at(workspace.course, workspace.step)["requirements.txt"]
+    )
+
+
+def _test(bench: Bench, changes: Changes, diagnosis: Diagnosis) -> Iterator[Finding]:
+    """Run the tests, and explain each failure that nothing else explains."""
+    workspace, result = bench.workspace, bench.run(changes)
+    diagnosis.tests = Tests(
+        ok=result.ok,
+        passed=result.passed,
+        failed=len(result.failures),
+        expected=workspace.course.tests_at(workspace.step),
+        summary=result.summary if result.ok or result.failures else "did not finish",
+    )
+    if result.ok:
+        return
+    explained = [path for fault in diagnosis.faults for path in fault.paths]
+    rest = {p: text for p, text in changes.items() if not is_under(p, *explained)}
+    rest, to_do, attempted = _with_builds_solved(bench, rest)
+    if rest != changes:
+        result = bench.run(rest) if rest else bench.baseline()
+    for note in diagnosis.findings:
+        if note.code == "course-updated" and not result.ok:
+            note.fault = True  # Old files under new tests are not the learner's doing.
+            rest = {p: text for p, text in rest.items() if p not in note.paths}
+            result = bench.run(rest)
+    if result.ok:
+        # Another fault may be all that makes an attempt fail, so try it by itself.
+        diagnosis.unfinished = to_do + _failing(bench, changes, attempted)
+        return
+    if not rest or not bench.baseline().ok:
+        if not any(fault.code == "lab-misplaced" for fault in diagnosis.faults):
+            yield _not_the_files(bench.baseline())
+        return
+    groups: dict[str, dict[str, bytes | None]] = {}
+    for path, content in rest.items():
+        kept = (name for name in workspace.track.keeps if is_under(path, name))
+        groups.setdefault(next(kept, path), {})[path] = content
+    for names, failed in culprits(bench, groups, result):
+        yield _breaking(bench, names, failed)
+    diagnosis.unfinished = to_do + _failing(bench, changes, attempted)
+
+
+def _with_builds_solved(
+    bench: Bench, changes: Changes
+) -> tuple[dict[str, bytes | None], list[str], list[str]]:
+    """Put the course's answer in each Build that is a to-do, or is being worked on."""
+    workspace, files = bench.workspace, dict(changes)
+    to_do: dict[str, None] = {}
+    attempted: dict[str, None] = {}
+    for exercise in builds(workspace.track.lessons[: workspace.done]):
+        current = exercise in workspace.exercises
+        current &= exercise.id not in workspace.progress.exercises
+        for path, name in (target.split("::") for target in exercise.todo):
+            mine, theirs = plain(files.get(path) or b""), bench.clean.get(path, b"")
+            text = function_text(mine, name)
+            if text is None or text == function_text(theirs, name):
+                continue
+            untouched = f'raise NotImplementedError("{exercise.id}")'.encode() in text
+            if untouched or current:
+                (to_do if untouched else attempted)[exercise.id] = None
+                files[path] = with_function(mine, name, theirs)
+    files = {
+        p: new for p, new in files.items() if not same_text(new, bench.clean.get(p))
+    }
+    return files, list(to_do), [name for name in attempted if name not in to_do]
+
+
+def _failing(bench: Bench, changes: Changes, attempted: list[str]) -> list[str]:
+    exercises = map(bench.workspace.course.exercise, attempted)
+    return [
+        each.id
+        for each in exercises
+        if not bench.run({p: changes[p] for p in each.answer_paths if p in changes}).ok
+    ]
+
+
+def _symptom(result: CheckResult) -> str:
+    """The first failure, without its message: that could quote a secret."""
+    if not result.failures:
+        return result.problem or "The tests fail."
+    first = result.failures[0]
+    where = f" in {first.place}" if first.place else ""
+    if "::" not in first.test:
+        return f"The tests do not load: {first.kind}{where}."
+    name = first.test.split("[")[0].split("::")[-1]
+    return f"{name} fails: {first.kind}{where}."
+
+
+def _breaking(bench: Bench, names: list[str], result: CheckResult) -> Finding:
+    kept = [name for name in names if name in bench.workspace.track.keeps]
+    files = [name for name in names if name not in kept]
+    cause = f"Your changes to {some(names)} break the tests. A clean copy passes."
+    if bench.trials >= MOST_TRIALS:
+        cause = f"A clean copy passes. The cause is somewhere in {some(names)}."
+    advice, commands = [], []
+    if kept:
+        advice.append(f"Rename {some(kept)}, and make it again as the lesson shows.")
+    if files:
+        advice.append("See what you changed. Mend it, or take it back into a backup:")
+        shown = [f" --file {quoted(name)}" for name in files] if len(files) < 5 else []
+        commands = ["labs diff" + "".join(shown), reset_files(files)]
+    return Finding(
+        code="breaking-change",
+        symptom=_symptom(result),
+        cause=cause,
+        advice=" ".join(advice),
+        commands=commands,
+        paths=names,
+    )
+
+
+def _not_the_files(result: CheckResult) -> Finding:
+    return Finding(
+        code="clean-copy-fails",
+        symptom=_symptom(result),
+        cause="A clean copy of the course's files fails too, so the cause is outside "
+        "them: in .venv or, for a lab, in the project beside it.",
+        advice="For a lab, first run `labs doctor` in your project. Otherwise delete "
+        "the folder .venv, and make a new one:",
+        commands=["labs reset --venv"],
+    )
+
+
+def _no_python() -> Finding:
+    return Finding(
+        code="tests-not-run",
+        symptom="The tests could not be run.",
+        cause="No environment has the course's packages, and they cannot be installed.",
+        advice="Connect to the network. This shows what the installer says:",
+        commands=["labs reset --venv"],
+    )
