@@ -1,0 +1,1 @@
+"""Turns the course into a web site. docs/site.md describes it."""

@@ -1,0 +1,83 @@
+// What every page needs: copy buttons that take only the commands, diagrams, and
+// the labels and keyboard access that the theme lacks.
+(() => {
+  const assets = new URL(".", document.currentScript.src);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+
+  // The theme's copy button takes `data-copy` in place of the block's text.
+  for (const block of all(".terminal")) {
+    const lines = [...block.querySelectorAll(".hll")];
+    const commands = lines.map((line) => line.textContent.trim().slice(2));
+    if (commands.length) block.dataset.copy = commands.join("\n");
+  }
+
+  function mendAccess() {
+    document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
+    for (const box of all("pre > code, .md-typeset__scrollwrap, .scrolls")) {
+      if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) {
+        box.tabIndex = 0;
+      }
+    }
+    for (const box of all(".task-list-item input")) {
+      box.setAttribute("aria-label", box.closest("li").textContent.trim());
+    }
+  }
+  for (const event of ["load", "resize", "toggle", "change", "click"]) {
+    addEventListener(event, () => requestAnimationFrame(mendAccess), true);
+  }
+
+  const figures = all(".diagram[data-source]");
+  let drawn = 0;
+
+  async function drawDiagrams() {
+    const style = getComputedStyle(document.body);
+    const value = (name) => style.getPropertyValue(name).trim();
+    const dark = document.body.dataset.mdColorScheme === "slate";
+    const [text, page] = [value("--md-typeset-color"), dark ? "#131c1e" : "#fff"];
+    mermaid.initialize({
+      startOnLoad: false,
+      securityLevel: "strict",
+      theme: "base",
+      fontFamily: value("--md-text-font-family"),
+      flowchart: { nodeSpacing: 30, rankSpacing: 36, padding: 10 },
+      sequence: { mirrorActors: false, actorMargin: 30, width: 120, height: 44 },
+      themeVariables: {
+        darkMode: dark,
+        background: page,
+        primaryColor: dark ? "#173a3a" : "#e3f4f1",
+        primaryBorderColor: value("--code"),
+        primaryTextColor: text,
+        textColor: text,
+        lineColor: value("--md-default-fg-color--light"),
+        clusterBkg: value("--panel"),
+        clusterBorder: value("--line"),
+        titleColor: text,
+        edgeLabelBackground: page,
+        noteBkgColor: dark ? "#3b3018" : "#fdf3d7",
+        noteBorderColor: value("--person"),
+        noteTextColor: text,
+      },
+    });
+    for (const figure of figures) {
+      const { svg } = await mermaid.render(`diagram-${drawn++}`, figure.dataset.source);
+      figure.innerHTML = svg;
+      // A wide diagram scrolls before its words become too small to read.
+      const picture = figure.firstElementChild;
+      picture.style.minWidth = `${picture.viewBox.baseVal.width * 0.62}px`;
+    }
+    mendAccess();
+  }
+
+  if (figures.length) {
+    const script = document.createElement("script");
+    script.src = new URL("../vendor/mermaid/mermaid.tiny.js", assets);
+    script.onload = () => {
+      let queue = drawDiagrams();
+      new MutationObserver(() => (queue = queue.then(drawDiagrams))).observe(
+        document.body,
+        { attributeFilter: ["data-md-color-scheme"] },
+      );
+    };
+    document.head.append(script);
+  }
+})();

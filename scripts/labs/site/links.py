@@ -1,0 +1,77 @@
+"""Makes each link of a page work on the site, as it does in the repository."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from labs.site.render import relative, render
+from labs.steps import Files
+
+# Code is matched first, so that a link inside it is left as it is.
+LINK = re.compile(
+    r"(?P<code>^ *(?P<fence>`{3,})[^`\n]*\n.*?^ *(?P=fence)|`[^`\n]+`)"
+    r"|\[(?P<text>[^\[\]]*)\]\((?P<target>[^()\s]+)\)",
+    re.MULTILINE | re.DOTALL,
+)
+MOVED = {"README.md": "about.md"}  # The front page takes the README's place.
+IMAGES = (".png", ".svg")
+# Pages that are linked to but not yet written. A link to one shows as plain text.
+AWAITED = re.compile(
+    r"docs/(glossary|instructors|platforms|speed|repair|troubleshooting|site)\.md"
+    r"|docs/images/site\.png|modules/[^/]+/[^/]+\.md|snapshots/[^/]+/README\.md"
+    r"|optional/(guarded-host|frameworks|live-model|mcp-example)(/.*)?"
+)
+
+
+@dataclass
+class Links:
+    """Rewrites links, and makes a page for each file or folder that one names."""
+
+    course_files: Files
+    made: Files = field(default_factory=dict)
+
+    def rewrite(self, text: str, page: str) -> str:
+        """The text of the page at this path of the course, with the site's links."""
+
+        def replace(found: re.Match[str]) -> str:
+            target = urlsplit(found["target"] or "")
+            if found["code"] or target.scheme or target.netloc or not target.path:
+                return found[0]
+            folder = posixpath.dirname(page)
+            path = posixpath.normpath(posixpath.join(folder, unquote(target.path)))
+            place = self._place_of(path)
+            if place is None:  # The generator reports a dead link, and stops.
+                return found["text"] if AWAITED.fullmatch(path) else found[0]
+            keep = target.fragment and path.endswith(".md")
+            anchor = f"#{target.fragment}" if keep else ""
+            return f"[{found['text']}]({relative(place, page)}{anchor})"
+
+        return LINK.sub(replace, text)
+
+    def _place_of(self, path: str) -> str | None:
+        files = self.course_files
+        if path in files and path.endswith((".md", *IMAGES)):
+            return MOVED.get(path, path)
+        if f"{path}/README.md" in files:
+            return f"{path}/README.md"
+        # The generator leaves out a name that starts with a dot.
+        place = f"source/{path}.md".replace("/.", "/dot-")
+        if place in self.made:
+            return place
+        if path in files:
+            language = PurePosixPath(path).suffix.lstrip(".") or "text"
+            code = files[path].decode("utf-8-sig").rstrip()
+            body = f"````````{language}\n{code}\n````````\n"
+        elif inside := [name for name in files if name.startswith(f"{path}/")]:
+            names = {name.removeprefix(f"{path}/").split("/")[0] for name in inside}
+            places = {name: self._place_of(f"{path}/{name}") for name in sorted(names)}
+            body = "".join(
+                f"- [`{name}`]({relative(str(to), place)})\n"
+                for name, to in places.items()
+            )
+        else:
+            return None
+        self.made[place] = (render("source.md", place, path=path) + body).encode()
+        return place

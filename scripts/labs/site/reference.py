@@ -1,0 +1,80 @@
+"""Writes the command reference from the help of the two programs."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import typer
+
+from labs.cli import build_app
+from labs.course import Course
+from labs.site.runs import probe
+from labs.verify.sandbox import last_snapshot
+
+REFERENCE = "docs/reference.md"
+OPENING = """\
+# Command reference
+
+`labs site reference` writes this page from the commands' own help.
+
+## The course tool
+
+In the course's top folder, `labs` means `python3 scripts/run.py`. It exits with 0 if
+all is well, 1 if a check failed, and 2 after a wrong call or a refusal. A STEP is a
+snapshot's name, or a lesson's ID, which means the state after that lesson.
+"""
+PROJECT = """\
+## The project
+
+Run these in your project. They are shown as they are at the end of the course. An
+earlier step has fewer commands and options: `python -m resolver --help` lists yours.
+"""
+Row = tuple[str, str, object]  # what to type, its help, and its default
+
+
+def reference_page(course: Course) -> str:
+    """The text of docs/reference.md."""
+    tool = _tool_commands("labs", typer.main.get_command(build_app()))
+    project = (
+        _section(f"python -m resolver {each['name']}", each["help"], each["rows"])
+        for each in probe(course, last_snapshot(course), "describe_commands.py", [[]])
+    )
+    return "\n".join([OPENING, *tool, PROJECT, *project])
+
+
+def _tool_commands(name: str, command: Any) -> Iterator[str]:
+    if children := getattr(command, "commands", None):
+        for word in sorted(children):
+            yield from _tool_commands(f"{name} {word}", children[word])
+    else:
+        context = typer.Context(command)
+        records = (each.get_help_record(context) for each in command.params)
+        rows = [_row(*record) for record in records if record]
+        yield _section(name, command.help or "", rows)
+
+
+def _row(typed: str, said: str) -> Row:
+    """Take apart a line of Typer's help: `--at <str>`, `A step.  [default: start]`."""
+    typed = re.sub(r"<(\S+\|\S+)>", r"\1", typed)
+    typed = re.sub(r" <.*", " VALUE" if typed.startswith("-") else "", typed)
+    meaning, _, notes = f"  {said}".partition("  [")
+    default = re.match(r"default: ([^;\]]+)", notes)
+    return typed, meaning.strip(), default and default[1].replace("\\", "/")
+
+
+def _section(name: str, summary: str, rows: list[Row]) -> str:
+    text = f"### `{name}`\n\n{' '.join(summary.split())}\n"
+    if rows:
+        text += "\n| Argument | Meaning |\n|---|---|\n"
+    for typed, meaning, default in rows:
+        words = [meaning.rstrip(".")] if meaning else []
+        # A bar would end the cell, even inside code.
+        typed, *others = typed.split("|")
+        if others:
+            typed, _, first = typed.rpartition(" ")
+            words.append("One of " + ", ".join(f"`{c}`" for c in [first, *others]))
+            typed = f"{typed} NAME".strip()
+        words += [f"Default: `{default}`"] if default else []
+        said = "".join(f"{each[0].upper()}{each[1:]}. " for each in words)
+        text += f"| `{typed}` | {said}|\n"
+    return text
