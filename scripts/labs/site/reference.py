@@ -75,6 +75,12 @@ def _section(name: str, summary: str, rows: list[Row]) -> str:
             words.append("One of " + ", ".join(f"`{c}`" for c in [first, *others]))
             typed = f"{typed} NAME".strip()
         words += [f"Default: `{default}`"] if default else []
-        said = "".join(f"{each[0].upper()}{each[1:]}. " for each in words)
+        said = "".join(f"{_sentence(each)} " for each in words)
         text += f"| `{typed}` | {said}|\n"
     return text
+
+
+def _sentence(words: str) -> str:
+    """A list of values keeps its small letter, as that is how they are typed."""
+    is_list = words.split()[0].endswith(",")
+    return f"{words}." if is_list else f"{words[0].upper()}{words[1:]}."
