@@ -1,49 +1,67 @@
 """Gathers everything that the generator is given, as a mapping from path to bytes."""
 
-import re
-
 from labs.contents import course_files
 from labs.course import Course
+from labs.site.changes import changes_page
+from labs.site.charts import chart_html
 from labs.site.dialect import adapt
+from labs.site.exercises import exercise_files, exercise_html
 from labs.site.links import IMAGES, MOVED, Links
 from labs.site.outline import outline
+from labs.site.own_pages import downloads, exercises_page, front_page
 from labs.site.reference import REFERENCE, reference_page
 from labs.site.render import render
-from labs.site.runs import output_of
+from labs.site.vendor import vendor_files
+from labs.site.viewer import viewer_html
 from labs.steps import Files, plain
-
-MINUTES_A_LESSON = 40
-FRONT_RUN = ("m03-l3", "run T-90501 --model gullible")
 
 
 def gather(course: Course, full: bool) -> Files:
-    """Every page and every file that a page links to."""
+    """Every page, and every file that a page uses."""
+    files = vendor_files() | exercise_files(course) if full else {}
     sources = {path: (course.root / path).read_bytes() for path in course_files(course)}
     sources[REFERENCE] = reference_page(course).encode()
+    for stop in (stop for part in outline(course) for stop in part.stops):
+        sources.setdefault(stop.page, f"# {stop.title}\n".encode())  # TEMPORARY
+    for part in outline(course):
+        sources.setdefault(part.page, f"# {part.title}\n".encode())  # TEMPORARY
+    files |= {path: data for path, data in sources.items() if path.endswith(IMAGES)}
     links = Links(sources)
-    files = {path: data for path, data in sources.items() if path.endswith(IMAGES)}
-    for path, data in sources.items():
-        if path.endswith(".md"):
-            text = links.rewrite(plain(data).decode(), path)
-            files[MOVED.get(path, path)] = adapt(text, lambda *_: "").encode()
-    files["index.md"] = _front_page(course, files, full).encode()
-    return files | links.made
+    pages = {
+        MOVED.get(path, path): _page(
+            course, path, links.rewrite(plain(data).decode(), path), full
+        )
+        for path, data in sources.items()
+        if path.endswith(".md")
+    }
+    for part in outline(course):
+        for stop in part.stops:
+            title, _, body = pages[stop.page].partition("\n")
+            facts = render("facts.html", stop.page, part=part, stop=stop)
+            for exercise in stop.lesson.exercises:
+                if f'id="exercise-{exercise.id}"' not in body:  # It has no marker.
+                    body += "\n\n" + exercise_html(course, exercise, stop.page, full)
+            pages[stop.page] = f"{title}\n\n{facts}\n{body}"
+            pages[stop.changes] = changes_page(course, stop)
+    pages["index.md"] = front_page(course, full)
+    pages["exercises.md"] = exercises_page(course, full)
+    files |= downloads(course) | links.made
+    return files | {path: text.encode() for path, text in pages.items()}
 
 
-def _front_page(course: Course, files: Files, full: bool) -> str:
-    step, command = FRONT_RUN
-    return render(
-        "front.md",
-        "index.md",
-        parts=outline(course),
-        files=files,
-        lessons=len(course.project.lessons),
-        minutes=MINUTES_A_LESSON,
-        command=command,
-        output=re.sub(
-            r"\n+Stop:.*?(?=\nProposal:)",
-            "\n...",
-            output_of(course, step, command),
-            flags=re.S,
-        ),
-    )
+def _page(course: Course, path: str, text: str, full: bool) -> str:
+    def fill(marker: str, value: str) -> str:
+        match marker:
+            case "viewer":
+                return viewer_html(course, value, path)
+            case "chart":
+                return chart_html(course, value, path)
+            case "mermaid":
+                return render("diagram.html", path, source=value, full=full)
+            case "solve":
+                exercise = course.exercise(value)
+                if course.page(course.lesson_of(exercise)) == course.root / path:
+                    return exercise_html(course, exercise, path, full)
+        return ""
+
+    return adapt(text, fill)

@@ -4,6 +4,7 @@ import posixpath
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 
 @cache
@@ -14,7 +15,14 @@ def _templates() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        finalize=_without_fences,
     )
+
+
+def _without_fences(value: object) -> Markup:
+    """Markdown looks for code fences even inside HTML, so a value must show none."""
+    text = str(escape(value)).replace("```", "&#96;" * 3).replace("~~~", "&#126;" * 3)
+    return Markup(text)
 
 
 def render(template: str, page: str, **values: object) -> str:
@@ -24,8 +32,7 @@ def render(template: str, page: str, **values: object) -> str:
         return relative(html_name(path), page)
 
     text = _templates().get_template(template).render(url=url, **values)
-    # Markdown looks for code fences even inside HTML.
-    return text.replace("```", "&#96;" * 3).replace("~~~", "&#126;" * 3) + "\n"
+    return f"{text}\n"
 
 
 def relative(path: str, page: str) -> str:

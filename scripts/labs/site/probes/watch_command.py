@@ -46,6 +46,8 @@ def watch(frame: FrameType, event: str, result: object) -> None:
             return
         names = ("request", "call", "text", "ok")
         given = {name: frame.f_locals[name] for name in names if name in frame.f_locals}
+        if "job" in frame.f_locals:
+            given["ticket"] = frame.f_locals["job"].ticket
         caller = frame.f_back and frame.f_back.f_code.co_name
         write(name=code.co_qualname, caller=caller, result=result, **given)
 

@@ -1,0 +1,59 @@
+"""Runs in the browser: one check, with the plugin and the wording of `labs check`."""
+
+import contextlib
+import importlib
+import io
+import json
+import os
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from labs.results import read_report
+
+SCRATCH = Path("/scratch")
+PLUGIN = Path(__file__).with_name("labs_report.py")
+MOST_OUTPUT = 20_000  # characters
+
+
+def check(base: bytes, request: str) -> str:
+    """Unpack a step, lay the request's files over it, and run its checks."""
+    job = json.loads(request)
+    folder = SCRATCH / "project"
+    shutil.rmtree(SCRATCH, ignore_errors=True)
+    zipfile.ZipFile(io.BytesIO(base)).extractall(folder)
+    for name, text in job["files"].items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    shutil.copy(PLUGIN, SCRATCH)
+    words = ["-c", "pyproject.toml", "--tb=short", "--color=no", "--capture=sys", "-rP"]
+    words += ["-p", PLUGIN.stem, "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+    search_path, output = list(sys.path), io.StringIO()
+    sys.path[:0] = [str(folder), str(SCRATCH)]
+    importlib.invalidate_caches()
+    try:
+        with (
+            contextlib.chdir(folder),
+            contextlib.redirect_stdout(output),
+            contextlib.redirect_stderr(output),
+            contextlib.suppress(SystemExit),  # The report says that it was cut short.
+        ):
+            pytest.main([*words, f"--basetemp={SCRATCH / 'tmp'}", *job["checks"]])
+    finally:
+        sys.path[:] = search_path
+        _forget_the_project()
+    result = read_report(SCRATCH / "report.jsonl", SCRATCH, None)
+    said = {"ok": result.ok, "summary": result.summary, "why": result.explain()}
+    return json.dumps(said | {"output": output.getvalue()[-MOST_OUTPUT:]})
+
+
+def _forget_the_project() -> None:
+    """One Python serves every check, and the next must see only its own files."""
+    tops = {path.stem for path in (SCRATCH / "project").iterdir()}
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if module else None
+        if name.partition(".")[0] in tops or str(file).startswith(f"{SCRATCH}{os.sep}"):
+            del sys.modules[name]

@@ -1,0 +1,59 @@
+"""An exercise's box on a page, and the files that let the browser check it."""
+
+import json
+
+from labs.course import PACKAGE, Course
+from labs.manifest import Exercise
+from labs.site.changes import zipped
+from labs.site.render import render
+from labs.steps import Files, check_files, files_at, plain, solution, starter
+
+NEEDS = {
+    "subprocess": "a second process",
+    "threads": "threads",
+    "mcp": "the MCP package",
+    "packages": "files or packages that the page does not have",
+}
+# The browser uses the tool's own plugin and wording, so the two cannot disagree.
+CHECKER = {
+    "check_in_page.py": "site/browser/check_in_page.py",
+    "labs_report.py": "report_plugin.py",
+    "labs/results.py": "results.py",
+    "labs/output.py": "output.py",
+}
+
+
+def exercise_html(course: Course, exercise: Exercise, page: str, full: bool) -> str:
+    """The task, its hints and its local command. A full build adds the editor."""
+    return render(
+        "exercise.html",
+        page,
+        exercise=exercise,
+        lesson=course.lesson_of(exercise),
+        needs=[NEEDS[need] for need in exercise.needs],
+        full=full,
+    )
+
+
+def exercise_files(course: Course) -> Files:
+    """Everything under practice/ on the site."""
+    checker = {name: (PACKAGE / path).read_bytes() for name, path in CHECKER.items()}
+    files = {"practice/checker.zip": zipped(checker)}
+    for exercise in course.exercises:
+        if exercise.needs:
+            continue
+        step = course.home_step(exercise)
+        if (base := f"practice/steps/{step}.zip") not in files:
+            files[base] = zipped(files_at(course, step))
+        data = {
+            "base": base,
+            "starter": _texts(starter(course, exercise)),
+            "solution": _texts(solution(course, exercise)),
+            "checks": _texts(check_files(course, exercise)),
+        }
+        files[f"practice/{exercise.id}.json"] = json.dumps(data).encode()
+    return files
+
+
+def _texts(files: Files) -> dict[str, str]:
+    return {path: plain(content).decode() for path, content in files.items()}
