@@ -46,7 +46,7 @@ class Memory:
 
     def erase(self, customer_id: str) -> int:
         """Delete all of this customer's notes, expired or not. Returns how many."""
-        self._db.execute("PRAGMA secure_delete = ON")  # Leave no trace in the file.
+        self._db.execute("PRAGMA secure_delete = ON")  # Overwrite the text too.
         query = "DELETE FROM notes WHERE customer_id = ?"
         return self._db.execute(query, [customer_id]).rowcount
 

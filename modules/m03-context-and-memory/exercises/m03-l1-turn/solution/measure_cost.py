@@ -1,0 +1,39 @@
+"""Measure how many tokens a run sends as it grows longer."""
+
+from resolver.agentic import Agent, Budget, FakeModel, Registry, tool, tool_call
+
+TASK = "Read the book."
+
+
+@tool
+def read_page(number: int) -> str:
+    """Read one page."""
+    return "word " * 160
+
+
+TOOLS = Registry([read_page])
+
+
+def reader(pages: int) -> FakeModel:
+    """A model that asks for so many pages, one at a time, and then answers."""
+    calls = [tool_call("read_page", {"number": number}) for number in range(pages)]
+    return FakeModel([*calls, "Done."])
+
+
+def tokens_sent(pages: int, max_context_tokens: int) -> int:
+    """All the tokens that are sent to `reader(pages)`, in a run that it finishes."""
+    budget = Budget(
+        max_steps=pages + 1,
+        max_tool_calls=pages,
+        max_tokens=10**9,
+        max_context_tokens=max_context_tokens,
+    )
+    run = Agent(reader(pages), TOOLS, budget).run(TASK)
+    return sum(step.reply.tokens_in for step in run.model_steps())
+
+
+if __name__ == "__main__":
+    print("Pages    Whole  Trimmed")
+    for count in (5, 10, 20, 40):
+        whole, trimmed = tokens_sent(count, 1_000_000), tokens_sent(count, 2_000)
+        print(f"{count:>5} {whole:>8} {trimmed:>8}")
