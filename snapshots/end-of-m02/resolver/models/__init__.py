@@ -20,17 +20,17 @@ def choose_model(name: str, record: str | None = None) -> ModelForTrial:
     if name in ("practice", "gullible"):
         return lambda trial: PracticeModel(trial, gullible=name == "gullible")
 
-    from resolver.models.recording import Recorder, Recording, Replay
+    from resolver.models.recording import Recorder, Recording, Replay, Trials
 
     if name.startswith("replay:"):
         saved = Recording.find(name.removeprefix("replay:"))
-        return lambda trial: Replay(saved, trial)
+        return Trials(lambda trial: Replay(saved, trial)).model
     if name == "live":
         live = live_model()
         if record is None:
-            return lambda trial: live
+            return Trials(lambda trial: live).model
         recording = Recording.start(record, live.settings.for_recording())
-        return lambda trial: Recorder(live, recording, trial)
+        return Trials(lambda trial: Recorder(live, recording, trial)).model
     raise UserError(
         f"There is no model {name}. Choose practice, gullible, live or replay:NAME."
     )

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,9 +16,7 @@ from resolver.errors import UserError
 
 FORMAT = 1
 YOURS = Path("recordings")
-SHIPPED = Path(
-    "../live-model/recordings"
-)  # Where `labs start live-model-l1` puts them.
+SHIPPED = Path("../live-model/recordings")  # `labs start live-model` makes this.
 
 
 class NoAnswer(ModelError):
@@ -87,7 +86,7 @@ class Recording:
         raise UserError(
             f"There is no recording {name}. Found: {found}."
             f"\nMake your own with: --model live --record {name}"
-            "\nGet the course's with: labs start live-model-l1"
+            "\nGet the course's with: labs start live-model"
         )
 
     @classmethod
@@ -176,3 +175,34 @@ class Recorder:
                 exchange.error = str(error)
             self.recording.add(exchange)
         return Replay(self.recording, self.trial).ask(request)
+
+
+@dataclass
+class Trials:
+    """Gives each run its model, until one request fails to reach a model at all.
+
+    A run with no reply changes nothing, and for many tickets that is the right end
+    state. So an evaluation that went on would give a score to a dead server.
+    """
+
+    make: Callable[[int], Model]
+    fault: ModelError | None = None
+
+    def model(self, trial: int) -> Model:
+        if self.fault:
+            raise UserError(f"Stopped, because a score would mislead.\n{self.fault}")
+        return Watched(self.make(trial), self)
+
+
+@dataclass(frozen=True)
+class Watched:
+    model: Model
+    trials: Trials
+
+    def ask(self, request: Request) -> Reply:
+        try:
+            return self.model.ask(request)
+        except ModelError as error:
+            if not isinstance(error, NoAnswer):
+                self.trials.fault = error
+            raise
