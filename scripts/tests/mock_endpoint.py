@@ -1,0 +1,122 @@
+"""A scripted chat-completions server on loopback, and a project that talks to it."""
+
+import importlib
+import json
+import os
+import sys
+import threading
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+KEY = "sk-made-up-0123456789"
+REFUND = json.dumps(
+    {"action": "refund", "order_id": "LK-640436", "amount_cents": 4900, "reason": "ok"}
+)
+ORDER = '{"order_id": "LK-640436"}'
+USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
+SILENCE, HANG_UP = "silence", "hang up"
+
+
+def says(content, finish="stop", usage=USAGE, **more):
+    message = {"role": "assistant", "content": content, **more}
+    choice = {"message": message, "finish_reason": finish}
+    return 200, {"choices": [choice], "usage": usage}
+
+
+def calls(arguments=ORDER, name="get_order", id="c1", content=None, **more):
+    call = {"id": id, "function": {"name": name, "arguments": arguments}}
+    return says(content, tool_calls=[call], **more)
+
+
+def fails(status, message="No."):
+    return status, {"error": {"message": message}}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        server.seen.append(json.loads(body))
+        server.keys.append(self.headers["Authorization"])
+        # The last step of the script repeats.
+        step = server.script.pop(0) if len(server.script) > 1 else server.script[0]
+        if step == SILENCE:
+            server.closing.wait()
+        elif step != HANG_UP:
+            status, reply = step
+            data = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(data)))
+            self.end_headers()
+            self.wfile.write(data)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def endpoint(cli, monkeypatch):
+    """Set `.script` to the replies. `.seen` then holds the requests."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.script, server.seen, server.keys = [says(REFUND)], [], []
+    server.closing = threading.Event()
+    server.url = f"http://127.0.0.1:{server.server_port}/v1"
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("RESOLVER_MODEL", "mock")
+    monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0)
+    threading.Thread(target=server.serve_forever, args=[0.005]).start()
+    yield server
+    server.closing.set()
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture(scope="module")
+def last_snapshot():
+    """`resolver` is end-of-m05's for one test file, and is then forgotten."""
+
+    def take_out():
+        names = [name for name in sys.modules if name.split(".")[0] == "resolver"]
+        return {name: sys.modules.pop(name) for name in names}
+
+    before = take_out()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT / "snapshots" / "end-of-m05")
+        patch.setattr(sys, "dont_write_bytecode", True)
+        yield
+    take_out()
+    sys.modules.update(before)
+
+
+@dataclass
+class Done:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(last_snapshot, tmp_path, monkeypatch, capsys):
+    """Run `python -m resolver` in this process, in an empty project folder."""
+    for name in list(os.environ):
+        if name.upper().startswith(("OPENAI_", "RESOLVER_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    (tmp_path / "resolution-workflow").mkdir()
+    monkeypatch.chdir(tmp_path / "resolution-workflow")
+
+    def run(line, *more):
+        main = importlib.import_module("resolver.__main__").main
+        return Done(main([*line.split(), *map(str, more)]), *capsys.readouterr())
+
+    return run
