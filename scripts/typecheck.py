@@ -22,6 +22,8 @@ def mypy(folder: Path, paths: list[str], packages: Path, imports: str = "") -> b
     command += ["--config-file", str(SCRIPTS.parent / "pyproject.toml")]
     command += ["--python-executable", str(packages), "--cache-dir", str(cache)]
     command += ["--explicit-package-bases", *paths]
+    if imports:  # The project has its own check, with packages that a lab may lack.
+        command.append("--follow-imports=silent")
     env = os.environ | {"MYPYPATH": imports}
     return subprocess.call(command, cwd=folder, env=env) == 0
 
