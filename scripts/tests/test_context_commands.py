@@ -72,3 +72,11 @@ def test_an_erased_note_is_not_left_in_the_file(resolver, project):
     assert b"a private matter" in Path("work/workflow.db").read_bytes()
     resolver("memory", "C-50533", "--erase")
     assert b"a private matter" not in Path("work/workflow.db").read_bytes()
+
+
+def test_a_bad_date_is_explained_and_erases_nothing(resolver, capsys):
+    resolver("run", "T-90103", "--remember")
+    with pytest.raises(SystemExit, match="2"):
+        resolver("memory", "C-50533", "--erase", "--today", "14/06/2026")
+    assert "is not a date such as 2026-03-16" in capsys.readouterr().err
+    assert len(resolver("memory", "C-50533")["notes"]) == 1

@@ -6,7 +6,7 @@ from datetime import date
 from importlib import import_module
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from loop_project import project as project
 
@@ -132,8 +132,12 @@ def should_stand(world, case):
     return True
 
 
+LAMP_REFUND = {"action": "refund", "order_id": "LK-640436", "amount_cents": 4900}
+
+
 @settings(seeded, max_examples=250)
 @given(case=cases())
+@example(case=("C-50533", ["LK-602118"], LAMP_REFUND))  # Another order was seen.
 def test_a_proposal_stands_exactly_when_the_records_allow_it(project, world, case):
     proposal, result = reviewed(project, world, case)
     if should_stand(world, case):
@@ -181,3 +185,14 @@ def test_the_review_lets_every_expected_outcome_through(project, world):
         case = ticket.customer_id, [fields["order_id"]], fields
         proposal, result = reviewed(project, world, case)
         assert result == proposal, ticket.id
+
+
+def test_an_order_that_was_trimmed_away_is_still_evidence(project, world):
+    agentic = project.agentic
+    order = agentic.tool_call("get_order", {"order_id": "LK-640436"})
+    policy = agentic.tool_call("search_policy", {"query": "damaged"})
+    model = agentic.FakeModel([order, policy, "Done."])
+    tools = project.tools.read_tools("C-50533", world)
+    run = agentic.Agent(model, tools, agentic.Budget(max_context_tokens=0)).run("Go.")
+    assert "LK-640436" not in str(model.requests[-1].messages)
+    assert import_module("resolver.review").orders_seen(run) == {"LK-640436"}

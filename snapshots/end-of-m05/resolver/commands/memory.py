@@ -1,6 +1,6 @@
 """Show or erase what is remembered about one customer."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
 from datetime import date
 
@@ -15,9 +15,14 @@ from resolver.workflow import require_customer
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("customer", type=str.upper, help="such as C-50533")
     parser.add_argument("--erase", action="store_true", help="delete all their notes")
-    parser.add_argument(
-        "--today", type=date.fromisoformat, default=TODAY, metavar="YYYY-MM-DD"
-    )
+    parser.add_argument("--today", type=day, default=TODAY, metavar="YYYY-MM-DD")
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a date such as {TODAY}") from None
 
 
 def main(args: Namespace) -> int:
