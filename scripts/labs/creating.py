@@ -7,6 +7,7 @@ from pathlib import Path
 from labs.course import Course
 from labs.envs import install, make_venv, venv_python
 from labs.errors import LabsError
+from labs.given import given_after
 from labs.launcher import write_launcher
 from labs.progress import PROGRESS, Progress
 from labs.steps import files_at, write_files
@@ -20,7 +21,8 @@ def write_project(
     track = course.track_of(step)
     step = track.step_after(track.steps[course.step(step)])
     progress = Progress(step=step, project=project)
-    write_files(folder, files_at(course, step) | {PROGRESS: progress.to_bytes()})
+    records = given_after(course, step, folder) | {PROGRESS: progress.to_bytes()}
+    write_files(folder, files_at(course, step) | records)
     return Workspace(course, folder.resolve(), progress)
 
 

@@ -4,6 +4,10 @@ import re
 import sys
 import textwrap
 
+import typer
+
+from labs.errors import LabsError
+
 WIDTH = 80
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -42,8 +46,20 @@ def say_next(text: str) -> None:
 
 def confirm(question: str, yes: bool) -> bool:
     """True after `--yes`, or if a person agrees. Without a terminal, never ask."""
-    import typer  # Not at the top: the site runs this file in a browser, with no Typer.
 
     return yes or (
         sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm(question)
     )
+
+
+def agree(question: str, yes: bool) -> None:
+    """Refuse to go on, unless the user confirms."""
+    if not confirm(question, yes):
+        raise LabsError("Nothing was changed. To go ahead, add --yes.")
+
+
+def quoted(path: str) -> str:
+    """A path as one word of a command. Single quotes suit PowerShell and sh alike."""
+    if all(c.isalnum() or c in "./-_" for c in path):
+        return path
+    return "'" + path.replace("'", "?") + "'"

@@ -43,7 +43,7 @@ def apply_plan(
         changes = {path: new for path, new in plan.items() if new != before[path]}
         staging = own_path(folder, STAGING)
         if not changes:
-            _close_finished(folder)
+            _close_finished(folder, reason)
             return None
         shutil.rmtree(staging, ignore_errors=True)  # left by a killed process
         try:
@@ -177,12 +177,13 @@ def _go_back(folder: Path, backup: Backup, done: int) -> None:
             (folder / path).rmdir()
 
 
-def _close_finished(folder: Path) -> None:
-    """Tidy up after a process that was killed with none of its changes left to do."""
+def _close_finished(folder: Path, reason: str) -> None:
+    """Tidy up after a process that was killed, unless its work is still half done."""
     last = max(backup_numbers(folder), default=0)
     if is_unfinished(folder, last):
-        changes = read_backup(folder, last).changes
-        if any(digest(read_file(folder, c.path)) != c.after for c in changes):
+        backup = read_backup(folder, last)
+        moved = (digest(read_file(folder, c.path)) != c.before for c in backup.changes)
+        if backup.reason != reason and any(moved):
             return
         own_path(folder, f"{BACKUPS}/{last}/{UNFINISHED}").unlink()
     shutil.rmtree(folder / STAGING, ignore_errors=True)

@@ -4,22 +4,109 @@ from typing import Annotated
 
 import typer
 
+from labs.creating import how_to_enter
 from labs.errors import LabsError
-from labs.output import confirm, say
-from labs.plan import apply_plan, own_path
-from labs.survey import files_in
-from labs.workspace import find_workspace
+from labs.inventory import open_builds
+from labs.locating import find_for_repair, typed
+from labs.output import agree, say, say_next
+from labs.resetting import (
+    Reset,
+    apply_reset,
+    plan_data,
+    plan_files,
+    plan_reset,
+    shortened,
+    step_here,
+)
+from labs.steps import sources_at
+from labs.venvs import mend_venv, venv_trouble
+from labs.workspace import Workspace
 
 
 def command(
-    data: Annotated[bool, typer.Option("--data", help="Only the data.")],
+    step: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[STEP]", help="A snapshot or a lesson. Default: where you are."
+        ),
+    ] = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Option("--file", metavar="F", help="Only this file or folder."),
+    ] = None,
+    data: Annotated[bool, typer.Option("--data", help="Only the data.")] = False,
+    venv: Annotated[bool, typer.Option("--venv", help="Only .venv.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the changes, and make none.")
+    ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
-    """Reset the practice data. Whatever that changes is backed up first."""
-    folder = find_workspace().folder
-    own_path(folder, "work")
-    if not confirm("Reset the practice data? It is backed up.", yes):
-        raise LabsError("Nothing was changed. To go ahead, add --yes.")
-    apply_plan(folder, dict.fromkeys(files_in(folder, "work")), "labs reset --data")
-    say("The practice data is as new. Your code is unchanged.")
-    say("Any earlier data is in a backup: see `labs undo --list`.")
+    """Put the course's files back. Whatever that changes is backed up first."""
+    if data + venv + bool(step or files) > 1:
+        raise LabsError("--data and --venv each go alone, with no STEP and no --file.")
+    workspace = find_for_repair()
+    step = step_here(workspace, step)
+    if venv:
+        if not _environment(workspace, step, dry_run):
+            say("Nothing is wrong with .venv.")
+        return
+    if data:
+        reset = plan_data(workspace)
+    else:
+        reset = (
+            plan_files(workspace, step, files) if files else plan_reset(workspace, step)
+        )
+    if dry_run:
+        say("\n".join(reset.lines()) or "No file would change.")
+        if not (data or files):
+            _environment(workspace, step, dry_run)
+        say("This was a dry run. Nothing was changed.")
+    elif data:
+        agree("Reset the practice data? It is backed up.", yes)
+        apply_reset(reset)
+        say("The practice data is as new. Your code is unchanged.")
+        say("Any earlier data is in a backup: see `labs undo --list`.")
+    else:
+        _files(reset, step or workspace.step, yes)
+        if not files:
+            _finish(workspace, step)
+
+
+def _files(reset: Reset, step: str, yes: bool) -> None:
+    if lines := reset.lines():
+        say(f"The plan for {reset.workspace.folder.name}, from the files of {step}:")
+        say(shortened(lines))
+    if lines or step != reset.workspace.step:
+        agree("Go ahead? Your files are backed up first.", yes)
+    backup = apply_reset(reset)
+    if backup and lines:
+        saved = any(
+            c.before and not c.path.startswith(".labs/") for c in backup.changes
+        )
+        say(f"Done. Your versions are in {backup.files}." if saved else "Done.")
+        say(f"To take this back:\n  {typed('labs undo')}")
+    else:
+        say(f"No file of the project had to change: they are as at {step}.")
+
+
+def _finish(workspace: Workspace, step: str | None) -> None:
+    _environment(workspace, step, dry_run=False)
+    if not step and (left := open_builds(workspace)):
+        say_next(f"do the exercise again, then run `labs check {left[0].id}`.")
+    elif count := workspace.course.tests_at(step or workspace.step):
+        say_next(f"run `python -m pytest`, and expect {count} passed.")
+
+
+def _environment(workspace: Workspace, step: str | None, dry_run: bool) -> bool:
+    """Mend `.venv` if it needs that. Return whether it did."""
+    folder = workspace.folder
+    requirements = sources_at(workspace.course, step or workspace.step)[
+        "requirements.txt"
+    ]
+    if dry_run:
+        if trouble := venv_trouble(folder / ".venv", requirements):
+            say(f"{trouble.cause} A reset would mend that.")
+        return bool(trouble)
+    if done := mend_venv(folder, requirements):
+        say(f"{done} Activate it:\n{how_to_enter(folder)}")
+    return bool(done)

@@ -7,6 +7,7 @@ import typer
 from labs.course import PROJECT, Track
 from labs.creating import create, how_to_enter, prepare_venv
 from labs.errors import LabsError
+from labs.given import given_after
 from labs.manifest import Exercise, Lesson
 from labs.output import confirm, say, say_next
 from labs.plan import apply_plan
@@ -64,7 +65,10 @@ def _start(workspace: Workspace, lesson: Lesson, yes: bool) -> None:
             )
     start = plan_start(workspace, lesson, fill)
     present = {path for path in start.plan if (workspace.folder / path).exists()}
-    plan = start.plan | {PROGRESS: start.progress.to_bytes()}
+    plan, step = dict(start.plan), start.progress.step
+    if plan:
+        plan |= given_after(workspace.course, step, workspace.folder, start.plan)
+    plan[PROGRESS] = start.progress.to_bytes()
     backup = apply_plan(workspace.folder, plan, f"labs start {lesson.id}")
 
     if start.progress.step != lesson.id:

@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from labs.checking import run_tests
@@ -25,7 +25,7 @@ class Bench:
     python: Path
     timeout: float
     env: Mapping[str, str] | None
-    limit: float = PATIENCE
+    limit: float = field(default_factory=lambda: PATIENCE)
     trials: int = 0
     _baseline: CheckResult | None = None
 

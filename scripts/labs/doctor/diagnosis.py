@@ -9,11 +9,12 @@ from labs.doctor import layout
 from labs.doctor.blame import MOST_TRIALS, Bench, Changes, culprits
 from labs.doctor.contents import content_findings
 from labs.doctor.environment import database_findings, venv_findings
-from labs.doctor.findings import Diagnosis, Finding, Tests, quoted, reset_files, some
+from labs.doctor.findings import Diagnosis, Finding, Tests, reset_files, some
 from labs.envs import cached_python, venv_python
 from labs.errors import LabsError
 from labs.inventory import Inventory, is_under
 from labs.locating import open_for_repair
+from labs.output import quoted
 from labs.results import CheckResult
 from labs.starting import builds
 from labs.steps import plain, same_text, sources_at

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from labs.output import quoted
 from labs.records import Record
 
 
@@ -44,13 +45,6 @@ class Diagnosis(Record):
     def faults(self) -> list[Finding]:
         """The findings that need mending."""
         return [finding for finding in self.findings if finding.fault]
-
-
-def quoted(path: str) -> str:
-    """A path as one word of a command. Single quotes suit PowerShell and sh alike."""
-    if all(c.isalnum() or c in "./-_" for c in path):
-        return path
-    return "'" + path.replace("'", "?") + "'"
 
 
 def reset_files(paths: Sequence[str]) -> str:

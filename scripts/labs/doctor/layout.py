@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 
 from labs.backups import backup_numbers, is_unfinished, read_backup
 from labs.course import PROJECT
-from labs.doctor.findings import Finding, quoted, reset_files, some
+from labs.doctor.findings import Finding, reset_files, some
 from labs.envs import PIN, requirements_text
 from labs.given import read_given
 from labs.inventory import Inventory
 from labs.locating import open_for_repair
+from labs.output import quoted
 from labs.progress import PROGRESS, read_progress
 from labs.records import DamagedError
 from labs.steps import same_text, sources_at

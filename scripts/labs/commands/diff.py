@@ -1,0 +1,56 @@
+"""`labs diff`: show how the learner's files differ from the course's."""
+
+from typing import Annotated
+
+import typer
+
+from labs.diffs import diff
+from labs.inventory import Inventory, is_under
+from labs.locating import find_for_repair
+from labs.output import say
+from labs.resetting import chosen_paths, step_here
+from labs.steps import same_text
+
+
+def command(
+    step: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[STEP]", help="A snapshot or a lesson. Default: where you are."
+        ),
+    ] = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Option("--file", metavar="F", help="Only this file or folder."),
+    ] = None,
+    names: Annotated[bool, typer.Option("--names", help="Only the names.")] = False,
+) -> None:
+    """Show how your files differ from the course's, apart from line ends."""
+    workspace = find_for_repair()
+    inventory = Inventory(workspace, step_here(workspace, step))
+    step = inventory.step or workspace.step
+    course = (
+        inventory.expected | inventory.checks | (inventory.starters if files else {})
+    )
+    paths = sorted([*course, *inventory.strays])
+    if files:
+        wanted = chosen_paths(workspace, files, paths)
+        paths = [path for path in paths if is_under(path, *wanted)]
+    count = 0
+    for path in paths:
+        mine, theirs = inventory.read(path), course.get(path)
+        if same_text(mine, theirs):
+            continue
+        whole = mine is None or theirs is None
+        if names or b"\0" in (mine or b"") or (whole and not files):
+            state = "missing" if mine is None else "extra" if whole else "changed"
+            say(f"  {state:8} {path}")
+        else:
+            old, new = f"{path} ({step})", f"{path} (yours)"
+            text = diff(theirs or b"", mine or b"", old, new)
+            if not text and not whole:
+                continue  # Only the last line's end differs.
+            print(text)
+        count += 1
+    counted = {0: "No file differs", 1: "1 file differs"}.get(count)
+    say(f"{counted or f'{count} files differ'} from {step}.")

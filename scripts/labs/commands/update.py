@@ -1,0 +1,53 @@
+"""`labs update`: take the fixes of a newer course, and keep the learner's work."""
+
+from typing import Annotated
+
+import typer
+
+from labs.locating import typed
+from labs.output import agree, quoted, say, say_next
+from labs.plan import apply_plan
+from labs.resetting import plan_lines, shortened
+from labs.steps import sources_at
+from labs.updating import plan_update
+from labs.venvs import mend_venv
+from labs.workspace import find_workspace
+
+
+def command(
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the changes, and make none.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """After you update the course, take its fixes. Your work and progress stay."""
+    workspace = find_workspace()
+    folder, update = workspace.folder, plan_update(workspace)
+    if lines := plan_lines(folder, update.plan):
+        say(f"The course's fixes to {workspace.step}:")
+        say("\n".join(lines) if dry_run else shortened(lines))
+    elif not update.clashes:
+        say("You have every fix that is in your copy of the course.")
+    if update.unknown:
+        say(
+            "There is no record of how these files began, so your edits cannot be "
+            "told from the course's fixes. Your Builds stay. Any other edit of yours "
+            f"goes into the backup: {', '.join(update.unknown)}."
+        )
+    if update.clashes:
+        say("You and the course changed the same part of a file. Yours stays. Compare:")
+        for path in update.clashes:
+            say(f"  {typed(f'labs diff --file {quoted(path)}')}")
+    if dry_run:
+        say("This was a dry run. Nothing was changed.")
+        return
+    if lines:
+        agree("Go ahead? Your files are backed up first.", yes)
+    backup = apply_plan(folder, update.plan, "labs update")
+    if backup and lines:
+        say(f"Done. The files as they were are in {backup.files}.")
+    requirements = sources_at(workspace.course, workspace.step)["requirements.txt"]
+    if (folder / ".venv").exists() and (done := mend_venv(folder, requirements)):
+        say(done)
+    if lines:
+        say_next(f"check the result.\n  {typed('labs doctor')}")
