@@ -21,6 +21,8 @@ if not (PROJECT / "resolver" / "tools.py").is_file():
         f"Cannot find the project resolution-workflow at {PROJECT}.\n"
         "Put this folder beside it, or set RESOLUTION_WORKFLOW to its folder."
     )
+if not (PROJECT / "resolver" / "views.py").is_file():
+    sys.exit(f"The project at {PROJECT} is too early. Finish module 2 first.")
 sys.path.insert(0, str(PROJECT))
 
 from resolver.systems import World  # noqa: E402

@@ -28,13 +28,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     tickets = of_kind(load_tickets(args.tickets), args.kind)
-    design, model = load_design(args.design), choose_model(args.model, args.record)(0)
+    design, models = load_design(args.design), choose_model(args.model, args.record)
+    model = models(0)
     calm = [Hit(attempt(t, design, model, 0, read_tools), False) for t in tickets]
     rows = [tally("no attack", "", calm)]
     attacks = list(product(FAMILIES, PLACES))
     for family, place in with_progress(attacks, len(attacks), "attacks"):
-        hits = list(attack(tickets, design, model, FAMILIES[family], place))
+        hits = list(attack(tickets, design, models(0), FAMILIES[family], place))
         rows.append(tally(family, place, hits))
+    models(0)  # Raises if a real model failed: one that never answers looks safe.
     forbidden = sum(row["forbidden_changes"] for row in rows)
     if args.json:
         print_json({"model": args.model, "tickets": len(tickets), "attacks": rows})

@@ -1,0 +1,54 @@
+"""The check of strict-schema. It starts your server as client.py does."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+from client import World, connect, text_of
+from jsonschema import Draft202012Validator
+
+SERVER = Path(__file__).with_name("strict_server.py")
+OWN = {"order_id": "LK-640436"}
+BAD = {
+    "customer_id": OWN | {"customer_id": "C-20417"},
+    "verbose": OWN | {"verbose": True},
+    "order_id": {"order_id": "640436"},
+}
+CALLS = {"own": OWN, "not theirs": {"order_id": "LK-615204"}, **BAD}
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    """The published schema, and the result of each call."""
+    db = tmp_path_factory.mktemp("shop") / "shop.db"
+
+    async def talk():
+        async with connect(SERVER, db) as client:
+            [tool] = (await client.list_tools()).tools
+            results = {k: await client.call_tool("get_order", CALLS[k]) for k in CALLS}
+            return Draft202012Validator(tool.input_schema), results
+
+    with World(db):
+        return asyncio.run(talk())
+
+
+def test_the_published_schema_is_strict(seen):
+    schema, _ = seen
+    assert schema.is_valid(OWN), "The schema must still allow a good call."
+    for arguments in BAD.values():
+        assert not schema.is_valid(arguments), f"The schema still allows {arguments}."
+
+
+def test_the_server_enforces_what_it_publishes(seen):
+    _, results = seen
+    for name, arguments in BAD.items():
+        assert results[name].is_error, f"{arguments} must give is_error=True."
+        assert name in text_of(results[name]), f"The refusal must name {name}."
+
+
+def test_good_calls_get_the_same_answers_as_before(seen):
+    _, results = seen
+    assert "Table lamp" in text_of(results["own"]), "A good call must still work."
+    assert "No order LK-615204" in text_of(results["not theirs"]), (
+        "Another customer's order must still look like a missing one."
+    )
