@@ -1,8 +1,10 @@
 """The command line. Each file in commands/ is one command."""
 
 import argparse
+import errno
 import importlib
 import io
+import os
 import pkgutil
 import sqlite3
 import sys
@@ -32,10 +34,22 @@ def main(argv: list[str]) -> int:
     args = build_parser(argv).parse_args(argv or ["--help"])
     try:
         status: int = args.main(args)
+        sys.stdout.flush()
     except UserError as error:
         return fail(str(error), status=2)
     except TimeoutError as error:
         return fail(f"{error} Run the command again.", status=1)
+    except (FileExistsError, PermissionError) as error:
+        advice = "Rename it, or run the command in a folder that you can write to."
+        return fail(f"Cannot use {error.filename}: {error.strerror}.\n{advice}", 2)
+    except OSError as error:
+        if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
+        # A reader such as `head` has closed the pipe. Windows calls that EINVAL.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return fail("Stopped.", status=130)
     except sqlite3.DatabaseError as error:
         advice = "Close any program that has it open, or rename work/ to start afresh."
         return fail(f"Cannot use a database in work/: {error}.\n{advice}", status=2)

@@ -90,9 +90,13 @@ def read_entries(path: Path) -> tuple[str, list[Any]]:
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path} is not valid TOML: {error}.") from None
-    if document.pop("format", FORMAT) != FORMAT:
-        raise UserError(f"{path} must say format = {FORMAT}, or give no format.")
+        advice = "If you pasted that line, type its quotes and spaces again."
+        raise UserError(f"{path} is not valid TOML: {error}.\n{advice}") from None
+    if (version := document.pop("format", FORMAT)) != FORMAT:
+        raise UserError(
+            f"{path} says format = {version!r}. This project reads format = {FORMAT}.\n"
+            "Write the number without quotes. For a newer format, update the course."
+        )
     entries = document.pop("tickets", None)
     if document or not entries or not isinstance(entries, list):
         found = f" Found instead: {', '.join(document)}." if document else ""
