@@ -118,3 +118,11 @@ def test_resume_is_no_way_around_a_decision(project):
     project.run(*RESUME, status=2)
     project.run(*APPROVE, status=2)
     assert (project.stages(), project.changes()) == (["rejected"], [])
+
+
+def test_someone_with_no_login_name_is_asked_for_one(project):
+    # The project's folder comes first on the path, so this stands in for getpass.
+    nameless = "def getuser():\n    raise OSError\n"
+    (project.folder / "getpass.py").write_text(nameless, encoding="utf-8")
+    assert "--by" in project.run("approve", "R-0001", status=2).stderr
+    assert project.stages() == ["awaiting_approval"]
