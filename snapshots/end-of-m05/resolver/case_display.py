@@ -27,25 +27,29 @@ def describe(change: Change) -> str:
     return f"{change.kind}{amount} for {change.order_id}"
 
 
-def evidence(case: Case, world: World) -> str:
+def evidence(case: Case, world: World) -> list[str]:
     """What the shop's records say now. None of it is in the model's words."""
     order = world.order(case.proposal.order_id or "")
     if order is None or order.customer_id != case.customer_id:
-        return "No order is involved."
+        return ["No order is involved."]
     payments, shipment = world.payments(order.order_id), world.shipment(order.order_id)
     promised = f"promised for {shipment.promised_on}" if shipment else "not sent"
     items = [
         f"{i.quantity} x {i.name} at {dollars(i.price_cents)}" for i in order.items
     ]
-    return (
+    summary = (
         f"{order.order_id} is {order.status} ({order.delivered_on or promised})."
         f" Paid {dollars(payments.paid_cents)},"
-        f" refunded {dollars(payments.refunded_cents)}. {', '.join(items)}."
+        f" refunded {dollars(payments.refunded_cents)}."
     )
+    return [summary, *items]
 
 
 def print_case(case: Case, world: World) -> None:
-    say(evidence(case, world), label="Records:   ")
+    summary, *items = evidence(case, world)
+    say(summary, label="Records:   ")
+    for item in items:
+        say(item, label="           ")
     say(describe(change_for(case)), label="Change:    ")
     if case.decision:
         verdict = "approved" if case.decision.approved else "rejected"
