@@ -1,0 +1,75 @@
+"""The same shop on PostgreSQL: your project's schema, queries and write rules."""
+
+import re
+import sqlite3
+import threading
+from contextlib import closing
+from typing import Any, cast
+
+import psycopg
+from psycopg import sql
+
+from ports import PROJECT
+from resolver.errors import UserError
+from resolver.systems import Change, ShopError, World
+from resolver.systems.database import FORMAT, open_shop
+
+READER = "shop_reader"
+FILLED = ("customers", "orders", "items", "payments", "shipments", "passages")
+
+
+class Translator:
+    """Takes SQLite's placeholders, ? and :name. The values still travel apart."""
+
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self.connection, self.close = connection, connection.close
+
+    def execute(self, query: str, values: Any = ()) -> psycopg.Cursor[Any]:
+        query = re.sub(r":(\w+)", r"%(\1)s", query.replace("?", "%s"))
+        return self.connection.execute(query, values)
+
+
+class PostgresWorld(World):
+    def __init__(self, url: str, actor: str, user: str | None = None) -> None:
+        self.actor, self._fault, self._lock = actor, None, threading.RLock()
+        self._server = psycopg.connect(url, user=user, autocommit=True)
+        self._db = cast(sqlite3.Connection, Translator(self._server))
+
+    def write(self, change: Change) -> Change:
+        try:
+            with self._lock, self._server.transaction():
+                # Writers take turns, as after BEGIN IMMEDIATE. Readers do not wait.
+                self._server.execute("LOCK TABLE operations IN EXCLUSIVE MODE")
+                return self._repeat_of(change) or self._insert(change)
+        except psycopg.IntegrityError as error:
+            why = error.diag.message_primary
+            raise ShopError(f"The shop refused the {change.kind}: {why}.") from error
+
+
+def prepare(url: str) -> None:
+    """Make the tables and the reader's role, all or nothing, and only once."""
+    with psycopg.connect(url, connect_timeout=5) as db:
+        db.execute("SELECT pg_advisory_xact_lock(1)")  # Workers may start together.
+        db.execute("CREATE TABLE IF NOT EXISTS shop_format (version INTEGER)")
+        if row := db.execute("SELECT version FROM shop_format").fetchone():
+            if row[0] > FORMAT:
+                raise UserError("A newer course made this shop. Update the course.")
+            return
+        schema = (PROJECT / "resolver/systems/schema.sql").read_text("utf-8-sig")
+        db.execute(schema.replace("VIEW IF NOT EXISTS", "VIEW"))
+        copy_practice_data(db)
+        # SQLite numbers the rows of every table by itself, and one query relies on it.
+        db.execute("ALTER TABLE items ADD COLUMN rowid SERIAL")
+        if not db.execute("SELECT FROM pg_roles WHERE rolname = %s", [READER]).rowcount:
+            db.execute(f"CREATE ROLE {READER} LOGIN")
+        db.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA public TO {READER}")
+        db.execute("INSERT INTO shop_format VALUES (%s)", [FORMAT])
+
+
+def copy_practice_data(db: psycopg.Connection[Any]) -> None:
+    with closing(open_shop(None, read_only=True)) as practice:
+        for table in FILLED:
+            statement = sql.SQL("COPY {} FROM STDIN").format(sql.Identifier(table))
+            with db.cursor().copy(statement) as copy:
+                for row in practice.execute(f"SELECT * FROM {table} ORDER BY rowid"):
+                    copy.write_row(row)

@@ -1,0 +1,75 @@
+"""Runs in the frameworks lab's environment: seeds the shop, or reports on it."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import psycopg
+
+from ports import queue, shop
+from resolver.execute import change_for
+from resolver.systems import World
+from resolver.tickets import PRACTICE_TICKETS, find_ticket, load_tickets
+
+COPY_ORDER = [
+    "INSERT INTO orders SELECT %(new)s, status, customer_id, placed_on, delivered_on,"
+    " address FROM orders WHERE order_id = %(old)s",
+    "INSERT INTO items SELECT %(new)s, name, quantity, price_cents"
+    " FROM items WHERE order_id = %(old)s ORDER BY rowid",
+    "INSERT INTO payments SELECT payment_id + 1000 * %(n)s::int, %(new)s, paid_on,"
+    " amount_cents, returned_cents, card_number FROM payments WHERE order_id = %(old)s",
+]
+
+
+def seed():
+    """Write 200 tickets: the practice ones, and copies of T-90207 on new orders.
+
+    Its refund is so small that nothing but the operation ID stops a second one.
+    """
+    shop.prepare_shop()
+    model, text = find_ticket("T-90207"), PRACTICE_TICKETS.read_text("utf-8")
+    old = model.expected.order_id
+    with psycopg.connect(shop.server_url()) as db:
+        for n in range(1, 201 - len(load_tickets())):
+            new = f"LK-9{n:05}"
+            for statement in COPY_ORDER:
+                db.execute(statement, {"old": old, "new": new, "n": n})
+            text += (
+                f'\n[[tickets]]\nid = "X-{n}"\ncustomer_id = "{model.customer_id}"\n'
+            )
+            text += f"text = {json.dumps(model.text.replace(old, new))}\n"
+    Path("tickets.toml").write_text(text, "utf-8")
+
+
+def reads():
+    """Everything that tools can read, from each database."""
+    shop.prepare_shop()
+
+    def everything(world):
+        records = [*world.passages()]
+        for customer_id in sorted({ticket.customer_id for ticket in load_tickets()}):
+            records.append(world.customer(customer_id))
+            for order in world.orders_of(customer_id):
+                key = order.order_id
+                records += [order, world.payments(key), world.shipment(key)]
+        return [repr(record) for record in records]
+
+    return [everything(World()), everything(shop.shop_to_read())]
+
+
+def state():
+    with queue.connected(), psycopg.connect(shop.server_url()) as db:
+        runs = queue.newest_runs().values()
+        cases = [case for run in runs if (case := queue.case_of(run))]
+        return {
+            "pending": [[r.workflow_id, r.executor_id] for r in runs if not r.output],
+            "stages": {case.run_id: case.stage for case in cases},
+            "approved": [asdict(change_for(case)) for case in cases if case.decision],
+            "changes": [asdict(change) for change in shop.shop_to_read().changes()],
+            "actors": dict(db.execute("SELECT operation_id, actor FROM operations")),
+        }
+
+
+if __name__ == "__main__":
+    print(json.dumps({"seed": seed, "reads": reads, "state": state}[sys.argv[1]]()))
