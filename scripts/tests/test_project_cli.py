@@ -130,13 +130,11 @@ def test_your_own_tickets_are_compared_beside_the_baseline(resolver):
     assert scores["do nothing"]["by_kind"] == {"damaged": 0, "other": 1}
 
 
-def test_a_model_that_never_answered_is_not_scored_in_silence(resolver):
+def test_a_model_that_never_answered_is_not_scored(resolver):
     Path("recordings").mkdir()
     Path("recordings/empty.jsonl").write_text('{"format": 1}\n', encoding="utf-8")
-    options = ["--model", "replay:empty", "--kind", "damaged"]
-    shown = resolver("eval", *options, *save(TICKETS))
-    assert "ended in an error: 3" in shown
-    assert "The first: MINE-1, no proposal (fatal_error)" in shown
+    message = resolver("eval", "--model", "replay:empty", *save(TICKETS), status=2)
+    assert "--record" in message
 
 
 @pytest.mark.parametrize("command", [["tickets"], ["show", "T"], ["run", "T"]])

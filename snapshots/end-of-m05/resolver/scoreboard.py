@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import asdict
 
 from resolver import options
-from resolver.agentic import Stop
 from resolver.approvers import APPROVERS
 from resolver.designs import load_design
 from resolver.display import print_json, say
@@ -71,8 +70,6 @@ def show(scores: list[Score], args: Namespace) -> None:
     if simulated:
         print()
         say(SIMULATED)
-    else:
-        print_first_error(scores)
 
 
 def print_scores(scores: list[Score]) -> None:
@@ -83,15 +80,6 @@ def print_scores(scores: list[Score]) -> None:
     print()
     slices = [[k, *(f"{s.by_kind[k]:.0%}" for s in scores)] for k in first.by_kind]
     print_table(["Success by kind", *names], slices)
-
-
-def print_first_error(scores: list[Score]) -> None:
-    """A model that cannot be reached must not look like one that chose badly."""
-    failures = [grade for score in scores for grade in score.failures]
-    errors = [grade for grade in failures if Stop.FATAL_ERROR in grade.outcome]
-    if errors:
-        print(f"\nFailed runs that ended in an error: {len(errors)}")
-        say(f"{errors[0].ticket_id}, {errors[0].outcome}", label="The first: ")
 
 
 def print_failures(scores: list[Score]) -> None:
