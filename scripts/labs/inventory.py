@@ -1,5 +1,6 @@
 """Sort the files of a learner's folder: the course's, their own, and strays."""
 
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -19,6 +20,16 @@ PYTEST_SETTINGS = {"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
 def is_under(path: str, *folders: str) -> bool:
     """Whether a path is one of these, or inside one."""
     return any(path == folder or path.startswith(f"{folder}/") for folder in folders)
+
+
+def has_harmful_mark(path: str, content: bytes | None) -> bool:
+    """Python and the project accept a byte-order mark. pytest's settings do not."""
+    return path == "pyproject.toml" and (content or b"").startswith(BOM_UTF8)
+
+
+def as_good(path: str, mine: bytes | None, theirs: bytes | None) -> bool:
+    """Whether the learner's file differs from the course's only in harmless ways."""
+    return steps.same_text(mine, theirs) and not has_harmful_mark(path, mine)
 
 
 def paths_of(workspace: Workspace, track: Track) -> set[str]:

@@ -13,17 +13,15 @@ from labs.backups import Backup, backup_numbers, read_backup
 from labs.checking import run_check
 from labs.errors import LabsError
 from labs.given import given_after
-from labs.inventory import Inventory, is_under
+from labs.inventory import Inventory, as_good, is_under
 from labs.manifest import Exercise
 from labs.output import quoted
 from labs.plan import Plan, apply_plan, own_path, read_file
+from labs.preview import plan_lines
 from labs.progress import PROGRESS, Progress
 from labs.starting import builds
-from labs.steps import same_text
 from labs.survey import files_in
 from labs.workspace import Workspace
-
-MOST_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -37,25 +35,6 @@ class Reset:
     def lines(self) -> list[str]:
         """What it would change."""
         return plan_lines(self.workspace.folder, self.plan)
-
-
-def plan_lines(folder: Path, plan: Plan) -> list[str]:
-    """A line for each file that a plan would change, apart from the tool's records."""
-    lines = []
-    for path, new in sorted(plan.items()):
-        old = read_file(folder, path)
-        if old != new and not is_under(path, ".labs"):
-            verb = "remove" if new is None else "add" if old is None else "replace"
-            lines.append(f"  {verb:8} {path}")
-    return lines
-
-
-def shortened(lines: list[str]) -> str:
-    """The first of those lines, as text."""
-    more = len(lines) - MOST_LINES
-    if more < 2:
-        return "\n".join(lines)
-    return "\n".join([*lines[:MOST_LINES], f"  and {more} more: --dry-run lists them"])
 
 
 def step_here(workspace: Workspace, name: str | None) -> str | None:
@@ -170,7 +149,7 @@ def remove_empty(folder: Path, paths: Iterable[str]) -> None:
 def _tidy(workspace: Workspace, plan: Plan) -> Plan:
     """A file that differs only in its line ends stays as it is."""
     mine = {path: read_file(workspace.folder, path) for path in plan}
-    return {p: mine[p] if same_text(mine[p], new) else new for p, new in plan.items()}
+    return {p: mine[p] if as_good(p, mine[p], new) else new for p, new in plan.items()}
 
 
 def _progress_at(workspace: Workspace, step: str) -> Progress:

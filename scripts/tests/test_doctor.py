@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 from repairing import make_project, put, runner, state
-from tiny_course import SUMS, SUMS_L1, SUMS_L2
+from tiny_course import START, SUMS, SUMS_L1, SUMS_L2
 
 from labs.course import PACKAGE, load_course
 from labs.creating import write_project
@@ -30,6 +30,7 @@ SEEDS = [
     ("utf-16", {SUMS: SUMS_L2.encode("utf-16")}, "UTF-16"),
     ("utf-16", {"requirements.txt": "pytest".encode("utf-16-le")}, "UTF-16"),
     ("not-utf-8", {SUMS: "# caf\u00e9".encode("cp1252")}, "Line 1"),
+    ("not-utf-8", {"pyproject.toml": "\ufeff" + START["pyproject.toml"]}, "mark"),
     ("shadowed-package", {"pytest.py": ""}, "pytest.py"),
     ("shadowed-package", {"json/__init__.py": ""}, "json"),
     ("mixed-snapshots", {SUMS: SUMS_L1}, "from m01-l1"),

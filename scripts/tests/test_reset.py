@@ -208,3 +208,9 @@ def test_line_ends_are_no_difference(labs, project):
     assert "extra json.py" in text and "3 files differ" in text
     assert "missing exercises/check_shout.py" in text
     assert "SECRET" not in text and ".env" not in text
+
+
+def test_a_large_folder_does_not_hide_the_rest_of_the_plan(labs, project):
+    put(project, {f"many/{n}.py": "" for n in range(30)} | {SUMS: "mine"})
+    assert f"remove many/ (30 files) replace {SUMS}" in labs("reset", 2)
+    assert "many/29.py" in labs("reset --dry-run")

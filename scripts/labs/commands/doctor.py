@@ -47,6 +47,9 @@ def _show(diagnosis: Diagnosis) -> None:
         say_next(f"mend the first fault, then check again.\n  {typed('labs doctor')}")
         return
     say("\nNo fault found.")
+    if diagnosis.changed:
+        say("The tests do not see everything. If your output differs from the page:")
+        say(f"  {typed('labs diff')}")
     if diagnosis.unfinished:
         check = typed(f"labs check {diagnosis.unfinished[0]}")
         say_next(f"do the exercise, then check it.\n  {check}")

@@ -9,13 +9,13 @@ from labs.errors import LabsError
 from labs.inventory import open_builds
 from labs.locating import find_for_repair, typed
 from labs.output import agree, say, say_next
+from labs.preview import shortened
 from labs.resetting import (
     Reset,
     apply_reset,
     plan_data,
     plan_files,
     plan_reset,
-    shortened,
     step_here,
 )
 from labs.steps import sources_at

@@ -10,7 +10,7 @@ from labs.backups import BACKUPS, backup_numbers, is_unfinished, read_backup
 from labs.errors import LabsError
 from labs.locating import find_for_repair, typed
 from labs.output import agree, say
-from labs.resetting import plan_lines, shortened
+from labs.preview import plan_lines, shortened
 from labs.undoing import apply_undo, plan_undo
 
 

@@ -7,7 +7,7 @@ import typer
 from labs.locating import typed
 from labs.output import agree, quoted, say, say_next
 from labs.plan import apply_plan
-from labs.resetting import plan_lines, shortened
+from labs.preview import plan_lines, shortened
 from labs.steps import sources_at
 from labs.updating import plan_update
 from labs.venvs import mend_venv

@@ -7,8 +7,7 @@ import warnings
 from collections.abc import Iterator
 
 from labs.doctor.findings import Finding, reset_files
-from labs.inventory import Inventory
-from labs.steps import same_text
+from labs.inventory import Inventory, as_good, has_harmful_mark
 
 MARKER = re.compile(r"^(<{7}|>{7})( |\r?$)", re.MULTILINE)
 UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -19,7 +18,7 @@ def content_findings(inventory: Inventory) -> Iterator[Finding]:
     given = inventory.solved | inventory.starters | inventory.checks
     for path in [*given, ".env"]:
         content = inventory.read(path)
-        if content is None or same_text(content, given.get(path)):
+        if content is None or as_good(path, content, given.get(path)):
             continue
         if path.endswith(".md") or not (fault := _fault(path, content)):
             continue
@@ -44,6 +43,9 @@ def _fault(path: str, content: bytes) -> tuple[str, str, str] | None:
             "It is saved as UTF-16, as `>` does in Windows PowerShell.",
             save,
         )
+    if has_harmful_mark(path, content):
+        cause = "It starts with a byte-order mark, which pytest does not accept."
+        return "not-utf-8", cause, "Save it as UTF-8, and not as UTF-8 with BOM."
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -12,7 +12,7 @@ from labs.doctor.environment import database_findings, venv_findings
 from labs.doctor.findings import Diagnosis, Finding, Tests, reset_files, some
 from labs.envs import cached_python, venv_python
 from labs.errors import LabsError
-from labs.inventory import Inventory, is_under
+from labs.inventory import Inventory, as_good, is_under
 from labs.locating import open_for_repair
 from labs.output import quoted
 from labs.results import CheckResult
@@ -60,7 +60,11 @@ def diagnose(
         folder=workspace.folder.name,
         track=workspace.track.name,
         step=workspace.step,
-        changed=[p for p in changes if not is_under(p, *workspace.track.keeps)],
+        changed=[
+            path
+            for path in sorted([*inventory.expected, *inventory.strays])
+            if not same_text(inventory.read(path), inventory.expected.get(path))
+        ],
         tests=None,
         unfinished=[],
         findings=findings,
@@ -84,7 +88,9 @@ def _changes(inventory: Inventory) -> dict[str, bytes | None]:
     return {
         path: content
         for path in sorted([*inventory.solved, *inventory.strays, *kept])
-        if not same_text(content := inventory.read(path), inventory.solved.get(path))
+        if not as_good(
+            path, content := inventory.read(path), inventory.solved.get(path)
+        )
     }
 
 
@@ -190,7 +196,9 @@ def _breaking(bench: Bench, names: list[str], result: CheckResult) -> Finding:
         cause = f"A clean copy passes. The cause is somewhere in {some(names)}."
     advice, commands = [], []
     if kept:
-        advice.append(f"Rename {some(kept)}, and make it again as the lesson shows.")
+        advice.append(
+            f"Move {some(kept)} out of the lab, and make it again as the lesson shows."
+        )
     if files:
         advice.append("See what you changed. Mend it, or take it back into a backup:")
         shown = [f" --file {quoted(name)}" for name in files] if len(files) < 5 else []

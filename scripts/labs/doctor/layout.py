@@ -89,8 +89,8 @@ def copy_findings(inventory: Inventory) -> Iterator[Finding]:
                 code="lab-misplaced",
                 symptom=f"The lab {track.name} is not where the lessons expect it.",
                 cause=f"It is inside this folder, as {folder}/. It belongs beside it.",
-                advice=f"In this folder, move it out. If ../{track.name} is already "
-                "there, rename that first:",
+                advice=f"Move it out. If ../{track.name} is already there, rename that "
+                f"first. In {inventory.workspace.folder.name}, run:",
                 commands=[f"mv {quoted(folder)} ../{track.name}"],
                 paths=[folder],
             )
