@@ -55,8 +55,8 @@ def _fault(path: str, content: bytes) -> tuple[str, str, str] | None:
         line = text.count("\n", 0, marker.start()) + 1
         advice = "Keep one version, and delete the <<<<<<<, ======= and >>>>>>> lines."
         return "merge-markers", f"Line {line} has a marker from a Git merge.", advice
-    if cause := syntax_error(path, content):
-        return "syntax-error", cause, "Look at that line and the one before it."
+    if where := syntax_error(path, content):
+        return "syntax-error", where, "Look at that line and the one before it."
     return None
 
 
