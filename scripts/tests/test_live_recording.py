@@ -137,3 +137,9 @@ def test_an_evaluation_stops_at_the_first_fault_of_the_endpoint(endpoint, cli, m
 def test_an_evaluation_does_score_the_models_own_failure(endpoint, cli):
     endpoint.script = [says("")]
     assert cli(f"{EVAL} live --json").json["scores"][0]["right_proposal"] == 0
+
+
+def test_a_model_that_never_answers_does_not_pass_the_attacks(recorded, cli):
+    done = cli("attack --kind question --model replay:mine")
+    assert (done.status, done.out) == (2, "")
+    assert "no recording of this request" in done.err
