@@ -1,0 +1,58 @@
+"""Runs the project's evaluation twice, with direct tools and over MCP."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass
+
+from guarded_host.display import show
+from resolver import options
+from resolver.designs import Design, load_design
+from resolver.errors import UserError
+from resolver.evaluation import Grade, ToolSource, evaluate
+from resolver.models import choose_model
+from resolver.tickets import Ticket, load_tickets, of_kind
+
+MOST_REPEATS = 100
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One ticket and one trial, run in both ways."""
+
+    direct: Grade
+    over_mcp: Grade
+
+
+def run_both(
+    tickets: list[Ticket], design: Design, tools: ToolSource, repeats: int
+) -> list[Pair]:
+    # The practice model repeats itself exactly, so any difference is the tools'.
+    models = choose_model("practice")
+    direct = evaluate(tickets, design, models, repeats)
+    over_mcp = evaluate(tickets, design, models, repeats, tools)
+    return list(map(Pair, direct, over_mcp))
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_design(parser)
+    parser.add_argument("--kind", type=str.lower, help="only tickets of this kind")
+    parser.add_argument("--repeats", type=int, default=1, help="trials of each ticket")
+
+
+def compare(args: Namespace, tools: ToolSource) -> list[Pair]:
+    """Run the tickets that the options name, and print the totals."""
+    if not 1 <= args.repeats <= MOST_REPEATS:
+        raise UserError(f"--repeats must be from 1 to {MOST_REPEATS}.")
+    tickets = of_kind(load_tickets(), args.kind)
+    pairs = run_both(tickets, load_design(args.design), tools, args.repeats)
+    show(f"Design {args.design}, practice model (a simulation), {len(pairs)} runs")
+    show(f"{'':10}{'right':>6}{'tool calls':>12}{'tokens':>9}")
+    show_totals("direct", [pair.direct for pair in pairs])
+    show_totals("over MCP", [pair.over_mcp for pair in pairs])
+    return pairs
+
+
+def show_totals(label: str, grades: list[Grade]) -> None:
+    right = sum(grade.success for grade in grades)
+    calls = sum(grade.tool_calls for grade in grades)
+    tokens = sum(grade.tokens for grade in grades)
+    show(f"{label:10}{right:6}{calls:12}{tokens:9}")

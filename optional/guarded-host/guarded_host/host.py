@@ -1,0 +1,89 @@
+"""The guarded host: it starts the allowed servers, and gives each run its tools."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from guarded_host.allow_list import AllowList, ToolRule, read_allow_list
+from guarded_host.connection import Connection, connect
+from guarded_host.errors import HostError
+from guarded_host.guard import guard
+from guarded_host.lock import Lock, check_pin, lock_path, read_lock
+from resolver.agentic import Registry, Tool
+from resolver.systems import World
+
+
+class GuardedHost:
+    def __init__(self, connections: list[Connection], lock: Lock) -> None:
+        self.connections, self.lock = connections, lock
+        self.check()
+        self._tools: dict[str, tuple[Tool, ToolRule]] = {}
+        for connection in connections:
+            for name, rule in connection.rule.tools.items():
+                self._add(connection, name, rule)
+
+    def check(self) -> None:
+        """Raise ServerChangedError if a server no longer says what the lock holds."""
+        for connection in self.connections:
+            check_pin(connection.name, connection.says(), self.lock)
+
+    def reads(self, **given: object) -> Registry:
+        """The tools for one run: those that the allow-list says do not write."""
+        return self._registry(False, given)
+
+    def writes(self, **given: object) -> Registry:
+        """The tools that write. Only your code calls them, after an approval."""
+        return self._registry(True, given)
+
+    def read_tools(self, customer_id: str, world: World) -> Registry:
+        """A ToolSource: it can stand wherever the project's `read_tools` does."""
+        return self.reads(customer_id=customer_id)
+
+    def _add(self, connection: Connection, name: str, rule: ToolRule) -> None:
+        offered = self.lock.servers[connection.name].tools
+        if name not in offered:
+            raise HostError(
+                f"The allow-list names {name}, but {connection.name} offers only: "
+                f"{', '.join(offered)[:300] or 'no tools'}."
+            )
+        tool = guard(connection, offered[name], rule)
+        if tool.name in self._tools:
+            raise HostError(f"Two allowed tools are named {tool.name}. Rename one.")
+        self._tools[tool.name] = (tool, rule)
+
+    def _registry(self, writes: bool, given: Mapping[str, object]) -> Registry:
+        self.check()  # Once for each run. A call only uses what is already compiled.
+        tools = []
+        for tool, rule in self._tools.values():
+            if rule.writes is writes:
+                if missing := [name for name in rule.given if name not in given]:
+                    raise HostError(f"{tool.name} must be given {missing[0]}.")
+                tools.append(tool.given(given={n: given[n] for n in rule.given}))
+        return Registry(tools)
+
+
+@contextmanager
+def connect_all(
+    allowed: AllowList, folder: Path, in_process: Mapping[str, object] | None = None
+) -> Iterator[list[Connection]]:
+    """Start every server in `folder`. A test may put an object in a server's place."""
+    objects = in_process or {}
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(connect(name, rule, folder, objects.get(name)))
+            for name, rule in allowed.servers.items()
+        ]
+
+
+def lock_of(connections: list[Connection]) -> Lock:
+    """What the servers say now. Nobody has reviewed it yet."""
+    return Lock(servers={each.name: each.says() for each in connections})
+
+
+@contextmanager
+def open_host(path: Path, candidate: bool = False) -> Iterator[GuardedHost]:
+    """The host for an allow-list file, and for the lock file beside it."""
+    allowed = read_allow_list(path)
+    lock = read_lock(lock_path(path, candidate))
+    with connect_all(allowed, path.parent) as connections:
+        yield GuardedHost(connections, lock)

@@ -1,0 +1,1 @@
+"""Puts the hosts in front of the small servers that misbehave."""

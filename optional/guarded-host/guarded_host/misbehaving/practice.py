@@ -1,0 +1,27 @@
+"""A guarded host for some of the small servers, on a data folder of your choice."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from guarded_host import LAB
+from guarded_host.allow_list import AllowList, read_allow_list
+from guarded_host.host import GuardedHost, connect_all, lock_of
+
+ALLOWED = read_allow_list(Path(__file__).with_name("allow.toml"))
+
+
+def allow_list_for(names: Sequence[str], data: Path) -> AllowList:
+    servers = {}
+    for name in names:
+        rule = ALLOWED.servers[name]
+        command = [*rule.command, str(data.resolve())]
+        servers[name] = rule.model_copy(update={"command": command})
+    return AllowList(servers=servers)
+
+
+@contextmanager
+def practice_host(names: Sequence[str], data: Path) -> Iterator[GuardedHost]:
+    """It pins whatever the servers say first. A real host needs a person's review."""
+    with connect_all(allow_list_for(names, data), LAB) as connections:
+        yield GuardedHost(connections, lock_of(connections))

@@ -1,0 +1,67 @@
+"""JSON Schema validators that are as strict as the project's own contracts."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from jsonschema.protocols import Validator
+from referencing import Registry as References
+
+from guarded_host.errors import HostError
+from guarded_host.remote_tool import Json
+
+KEYWORDS = {*Draft202012Validator.VALIDATORS, "description", "title", "$defs"}
+KEYWORDS -= {"format"}  # In JSON Schema it is only a note, and checks nothing.
+
+
+def compile_schema(schema: Json, owner: str) -> Validator:
+    """Slow, so it is done once for each schema, and never during a call."""
+    dialect = validators.validator_for(schema, default=Draft202012Validator)
+    try:
+        dialect.check_schema(schema)
+    except SchemaError as error:
+        raise HostError(f"{owner} is not a valid schema: {error.message}") from None
+    # With no references of our own, jsonschema would fetch any URL in a "$ref".
+    validator: Validator = stricter(dialect)(schema, registry=References())
+    return validator
+
+
+def check_keywords(rules: Json, owner: str) -> None:
+    """JSON Schema ignores a word that it does not know. In our own rules, we do not."""
+    if unknown := sorted(rules.keys() - KEYWORDS):
+        raise HostError(f"{owner} has {unknown[0]}, which JSON Schema would ignore.")
+    for inner in (rules.get("properties"), rules.get("$defs")):
+        for each in inner.values() if isinstance(inner, dict) else ():
+            if isinstance(each, dict):
+                check_keywords(each, owner)
+    if isinstance(rules.get("items"), dict):
+        check_keywords(rules["items"], owner)
+
+
+@cache
+def stricter(dialect: Any) -> Any:
+    kinds = dialect.TYPE_CHECKER.redefine("number", is_number)
+    extend: Any = validators.extend
+    return extend(dialect, {"pattern": check_pattern}, type_checker=kinds)
+
+
+def is_number(checker: object, value: Any) -> bool:
+    # NaN is neither above a maximum nor below a minimum, so it would pass both.
+    return type(value) is int or (type(value) is float and math.isfinite(value))
+
+
+def check_pattern(
+    validator: object, pattern: str, value: object, schema: object
+) -> Iterator[ValidationError]:
+    if isinstance(value, str) and not compile_pattern(pattern).search(value):
+        yield ValidationError("does not match the pattern")
+
+
+@cache
+def compile_pattern(pattern: str) -> re.Pattern[str]:
+    # In JSON Schema, $ is the very end. In Python, a newline may still follow it.
+    parts = re.findall(r"\\.|\[(?:\\.|[^\]\\])*\]|.", pattern, re.DOTALL)
+    return re.compile("".join(r"\Z" if part == "$" else part for part in parts))
