@@ -2,17 +2,15 @@
 
 import os
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from labs.course import Course
 from labs.envs import cached_python, has_packages, requirements_text, venv_python
 from labs.manifest import Exercise
+from labs.processes import stop_tree
 from labs.results import CheckResult, read_report
 from labs.steps import Files, check_files, files_at, sources_at, write_files
 
@@ -71,11 +69,13 @@ def run_tests(
     timeout: float | None = TIME_LIMIT,
     env: Mapping[str, str] | None = None,
     project: Path | None = None,
+    keep_going: bool = False,
 ) -> CheckResult:
     """Run the course's tests of a step (all, or `paths`) on a copy of a folder.
 
     `overlay` is written over the copy. `python` defaults to the folder's own, or a
     cached one. `env` replaces the inherited variables. A lab imports `project`.
+    With `keep_going`, a test file that does not load stops no other.
     """
     inherited = os.environ if env is None else env
     variables = {k: v for k, v in inherited.items() if not k.startswith(NOT_INHERITED)}
@@ -85,6 +85,7 @@ def run_tests(
     paths = paths or [path for path in tests if Path(path).match("test_*.py")]
     if not paths:
         return CheckResult(problem=f"There are no tests at {step}.")
+    paths = [*paths, "--continue-on-collection-errors"] if keep_going else paths
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         copy = Path(name).resolve() / course.track_of(step).name
         _copy_code(folder, copy)
@@ -166,18 +167,5 @@ def _pytest(
     except subprocess.TimeoutExpired:
         problem = f"Stopped after {timeout:g} seconds. Is there a loop that never ends?"
     finally:
-        _stop(process)
+        stop_tree(process)
     return read_report(report, scratch, problem)
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End the run, and every process that it started."""
-    if sys.platform == "win32":
-        if process.poll() is None:
-            kill = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-            subprocess.run(kill, capture_output=True, check=False)
-            process.kill()
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

@@ -51,16 +51,29 @@ def pytest_exception_interact(call: pytest.CallInfo[Any], report: Any) -> None:
         _failed(report.nodeid, call.excinfo.value)
 
 
+def pytest_collectstart(collector: pytest.Collector) -> None:
+    if isinstance(collector, pytest.Module):
+        _write(event="running", test=collector.nodeid)
+
+
 def pytest_collectreport(report: pytest.CollectReport) -> None:
     if report.skipped:
-        _write(event="skipped")
+        _write(event="skipped", test=report.nodeid)
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    _write(event="collected", tests=[item.nodeid for item in session.items])
+
+
+def pytest_runtest_logstart(nodeid: str) -> None:
+    _write(event="running", test=nodeid)
 
 
 def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     if report.skipped or hasattr(report, "wasxfail"):
-        _write(event="skipped")
+        _write(event="skipped", test=report.nodeid)
     elif report.passed and report.when == "call":
-        _write(event="passed")
+        _write(event="passed", test=report.nodeid)
 
 
 def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:

@@ -2,12 +2,15 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from labs.output import WIDTH, wrap
 
 MOST_FAILURES, MOST_LINES = 3, 5
+SKIPPED = "A test was skipped. A skipped test proves nothing, so it fails."
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,9 @@ class CheckResult:
     passed: int = 0
     failures: tuple[Failure, ...] = ()
     problem: str | None = None  # a skip, no tests, a time-out, or a run cut short
+    # The outcome of each file that got to its end, and the file that ran last.
+    files: Mapping[str, "CheckResult"] = field(default_factory=dict, compare=False)
+    last_file: str | None = field(default=None, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -95,17 +101,41 @@ def read_report(report: Path, scratch: Path, problem: str | None) -> CheckResult
         if e["event"] == "failed"
     )
     passed = names.count("passed")
+    ran = [e["test"].split("::")[0] for e in events if e["event"] == "running"]
+    files, last = _by_file(events, failures), ran[-1] if ran else None
+    result = CheckResult(passed, failures, problem, files, last)
     if problem or failures:
-        return CheckResult(passed, failures, problem)
+        return result
     if "skipped" in names:
-        problem = "A test was skipped. A skipped test proves nothing, so it fails."
+        problem = SKIPPED
     elif "ended" not in names:
         problem = "Python stopped before the checks ended. Does your code exit?"
     elif not passed:
         problem = "No test ran, so nothing was proven."
     elif events[-1] != {"event": "ended", "tests": passed, "status": 0}:
         problem = "Not every test ran to its end. Run `python -m pytest` to see why."
-    return CheckResult(passed, failures, problem)
+    return replace(result, problem=problem)
+
+
+def _by_file(
+    events: list[dict[str, Any]], failures: tuple[Failure, ...]
+) -> dict[str, CheckResult]:
+    """Split a run by test file. A file that was cut short, or never ran, is absent."""
+    tests: dict[str, dict[str, set[str]]] = {}
+    for event in events:
+        if event["event"] in ("collected", "passed", "failed", "skipped"):
+            for test in event.get("tests", [event.get("test")]):
+                in_file = tests.setdefault(test.split("::")[0], {})
+                in_file.setdefault(test, set()).add(event["event"])
+    return {
+        file: CheckResult(
+            sum("passed" in seen for seen in in_file.values()),
+            tuple(failure for failure in failures if failure.test in in_file),
+            SKIPPED if any("skipped" in seen for seen in in_file.values()) else None,
+        )
+        for file, in_file in tests.items()
+        if {"collected"} not in in_file.values()
+    }
 
 
 def _repeatable(text: str, scratch: Path) -> str:

@@ -1,0 +1,74 @@
+"""Plan the repair of chosen submissions: a folder in place, a ZIP in a copy."""
+
+import difflib
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from labs.classroom.finding import furthest, unpack, workspaces_in
+from labs.classroom.intake import Submission, one_line
+from labs.course import Course
+from labs.doctor.diagnosis import diagnose
+from labs.errors import LabsError
+from labs.resetting import Reset, apply_reset, plan_reset
+from labs.workspace import Workspace, shown
+
+
+@dataclass(frozen=True)
+class Repair:
+    """The resets of one submission. `copy_to` is None if they are done in place."""
+
+    name: str
+    folders: list[Workspace]
+    resets: list[Reset]
+    copy_to: Path | None
+
+    def apply(self) -> None:
+        """Reset, with a backup as `labs reset` makes it."""
+        for reset in self.resets:
+            apply_reset(reset)
+        if self.copy_to:
+            for each in self.folders:
+                shutil.copytree(each.folder, self.copy_to / each.track.name)
+
+
+def chosen(submissions: list[Submission], names: list[str]) -> list[Submission]:
+    """The submissions with these names, as the table or the folder spells them."""
+    found = []
+    for typed in names:
+        name = one_line(typed).rstrip("/\\")
+        matches = [each for each in submissions if each.name == name] or [
+            each
+            for each in submissions
+            if name.casefold() in map(str.casefold, (each.name, each.path.name))
+        ]
+        if len(matches) != 1:
+            close = difflib.get_close_matches(name, [s.name for s in submissions], 1)
+            guess = f" Did you mean {close[0]}?" if close else ""
+            raise LabsError(
+                f"{len(matches)} submissions are named {name}. Nothing was changed."
+                + guess
+            )
+        found += matches
+    return list(dict.fromkeys(found))
+
+
+def plan_repair(
+    course: Course, submission: Submission, scratch: Path, out: Path
+) -> Repair:
+    """Reset the project, and each lab with a fault. No learner's code is run."""
+    path, copy_to = submission.path, None
+    found = workspaces_in(course, path) if path.is_dir() else []
+    if not found:
+        copy_to = out / "repaired" / (path.name if path.is_dir() else path.stem)
+        if copy_to.exists():
+            raise LabsError(f"{shown(copy_to)} is already there. Move it away first.")
+        found = unpack(course, path, scratch)
+    folders = furthest(course, found)
+    resets = [
+        plan_reset(each)
+        for each in folders
+        if each is folders[0]
+        or diagnose(course, each.folder, machine=False, tests=False).faults
+    ]
+    return Repair(submission.name, folders, resets, copy_to)

@@ -1,0 +1,49 @@
+"""`labs handin`: pack the project and its labs for an instructor."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from labs.classroom.archives import HANDIN, write_zip
+from labs.classroom.handin import files_to_hand_in, own_folders
+from labs.doctor.findings import some
+from labs.errors import LabsError
+from labs.locating import find_for_repair
+from labs.output import say, say_next
+from labs.workspace import shown
+
+FILE_NAME = re.compile(r'[^<>:"/\\|?*\x00-\x1f.][^<>:"/\\|?*\x00-\x1f]{0,79}')
+
+
+def command(
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="Your name, for the file's name."),
+    ] = None,
+) -> None:
+    """Make a small ZIP of your project and labs, without .venv, .env or work/."""
+    stem = "handin" if name is None else name.strip().removesuffix(".zip")
+    if not FILE_NAME.fullmatch(stem):
+        raise LabsError(
+            "That name cannot be a file's name. Use up to 80 letters, digits and "
+            'spaces:\n  labs handin --name "Ana Ruiz"'
+        )
+    folders = own_folders(find_for_repair())
+    files: dict[str, Path] = {}
+    large: list[str] = []
+    for workspace in folders:
+        chosen, left_out = files_to_hand_in(workspace)
+        files, large = files | chosen, large + left_out
+    target = folders[0].folder.parent / f"{stem}.zip"
+    write_zip(target, files, HANDIN)
+
+    say(f"Made {shown(target)} ({target.stat().st_size // 1000 + 1} kB), with:")
+    for workspace in folders:
+        say(f"  {workspace.track.name}, at {workspace.step}")
+    say("It has your code and your progress, and no .venv, .env or work/.")
+    if large:
+        say(f"Left out, because each is over 1 MB: {some(large)}.")
+    rename = "" if name else "give that file your name, and "
+    say_next(f"{rename}send it to your instructor.")
