@@ -16,6 +16,8 @@ from labs.locks import locked
 PINS = {
     "@modelcontextprotocol/conformance": "0.2.0-alpha.12",
     "@modelcontextprotocol/inspector": "2.12.0",
+    "@modelcontextprotocol/server-everything": "2026.8.31",
+    "@modelcontextprotocol/server-filesystem": "2026.8.31",
 }
 OLDEST_NODE = (22, 19)
 

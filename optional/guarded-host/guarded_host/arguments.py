@@ -3,7 +3,7 @@
 from copy import deepcopy
 from itertools import islice
 
-from jsonschema import ValidationError
+from jsonschema import ValidationError  # type: ignore[import-untyped]
 from referencing.exceptions import Unresolvable
 
 from guarded_host.allow_list import ToolRule

@@ -1,16 +1,17 @@
 """One connection to one server, for code that is not async. Every wait has an end."""
 
+import asyncio
 import logging
 import math
 import os
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO, TypeVar, cast
 
 import anyio
-from anyio.from_thread import BlockingPortal, start_blocking_portal
+from anyio.from_thread import start_blocking_portal
 from mcp import Client, MCPError
 from mcp.shared.exceptions import ConnectionClosedError
 from mcp.types import CallToolResult
@@ -33,16 +34,20 @@ logging.getLogger("mcp").addHandler(logging.NullHandler())
 
 class Connection:
     def __init__(
-        self, name: str, rule: ServerRule, portal: BlockingPortal, client: Client
+        self,
+        name: str,
+        rule: ServerRule,
+        loop: asyncio.AbstractEventLoop,
+        client: Client,
     ) -> None:
         self.name, self.rule = name, rule
         self.protocol_version = client.protocol_version
-        self._portal, self._client = portal, client
+        self._loop, self._client = loop, client
 
     def says(self) -> Pin:
         """Ask the server for all that it says about itself."""
         try:
-            tools = self._wait(self.rule.start_timeout, self._list_tools)
+            tools = self._wait(self.rule.start_timeout, self._list_tools())
         except TimeoutError:
             raise HostError(f"{self.name} did not list its tools in time.") from None
         about = self._client.server_info
@@ -54,7 +59,7 @@ class Connection:
 
     def call(self, tool: str, arguments: Json, seconds: float) -> CallToolResult:
         """Send one request, once. `Client.call_tool` may send a second by itself."""
-        return self._wait(seconds, self._client.session.call_tool, tool, arguments)
+        return self._wait(seconds, self._client.session.call_tool(tool, arguments))
 
     async def _list_tools(self) -> dict[str, Json]:
         tools: dict[str, Json] = {}
@@ -72,11 +77,9 @@ class Connection:
                 return tools
         raise HostError(f"{self.name} lists more than {MOST_PAGES} pages of tools.")
 
-    def _wait(
-        self, seconds: float, request: Callable[..., Awaitable[T]], *values: object
-    ) -> T:
-        """Run a request on the portal's thread. Turn the SDK's errors into ours."""
-        answer = self._portal.start_task_soon(request, *values)
+    def _wait(self, seconds: float, request: Coroutine[Any, Any, T]) -> T:
+        """Run a request on the client's thread. Turn the SDK's errors into ours."""
+        answer = asyncio.run_coroutine_threadsafe(request, self._loop)
         try:
             return answer.result(seconds)
         except ConnectionClosedError:
@@ -109,7 +112,7 @@ def connect(
         except Exception as error:
             raise HostError(why_no_start(name, error, log)) from None
         try:
-            yield Connection(name, rule, portal, client)
+            yield Connection(name, rule, portal.call(asyncio.get_running_loop), client)
         finally:
             # The SDK never sees the caller's error, so it cannot wrap it in a group.
             # A group of its own repeats a failure that a call has already reported.

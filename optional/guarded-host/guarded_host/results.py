@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from jsonschema.protocols import Validator
+from jsonschema.protocols import Validator  # type: ignore[import-untyped]
 from mcp.types import CallToolResult, TextContent
 from pydantic_core import from_json, to_json
 from referencing.exceptions import Unresolvable
@@ -45,7 +45,7 @@ class ResultCheck:
 
     def _check_shape(self, validator: Validator | None, value: object) -> None:
         with suppress(Unresolvable, RecursionError):
-            if validator is None or validator.is_valid(value):  # type: ignore[arg-type]
+            if validator is None or validator.is_valid(value):
                 return
         # No detail is given, since any part of this result could be an instruction.
         raise ToolError(f"{self.name} sent a result of the wrong shape.")

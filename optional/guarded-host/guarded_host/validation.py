@@ -6,8 +6,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
-from jsonschema.protocols import Validator
+from jsonschema import (  # type: ignore[import-untyped]
+    Draft202012Validator,
+    SchemaError,
+    ValidationError,
+    validators,
+)
+from jsonschema.protocols import Validator  # type: ignore[import-untyped]
 from referencing import Registry as References
 
 from guarded_host.errors import HostError
@@ -25,8 +30,7 @@ def compile_schema(schema: Json, owner: str) -> Validator:
     except SchemaError as error:
         raise HostError(f"{owner} is not a valid schema: {error.message}") from None
     # With no references of our own, jsonschema would fetch any URL in a "$ref".
-    validator: Validator = stricter(dialect)(schema, registry=References())
-    return validator
+    return stricter(dialect)(schema, registry=References())
 
 
 def check_keywords(rules: Json, owner: str) -> None:
@@ -44,8 +48,7 @@ def check_keywords(rules: Json, owner: str) -> None:
 @cache
 def stricter(dialect: Any) -> Any:
     kinds = dialect.TYPE_CHECKER.redefine("number", is_number)
-    extend: Any = validators.extend
-    return extend(dialect, {"pattern": check_pattern}, type_checker=kinds)
+    return validators.extend(dialect, {"pattern": check_pattern}, type_checker=kinds)
 
 
 def is_number(checker: object, value: Any) -> bool:

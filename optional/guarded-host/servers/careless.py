@@ -47,7 +47,7 @@ def silence(data: Path) -> None:
 
 
 def crash(data: Path) -> None:
-    serve(HOURS, lambda *_: sys.exit("Out of memory."))
+    serve(HOURS, lambda *_: sys.exit(1))
 
 
 def junk_on_stdout(data: Path) -> None:

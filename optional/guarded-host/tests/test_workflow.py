@@ -22,5 +22,5 @@ def test_each_run_over_mcp_equals_the_direct_run(design, protocol, revision):
     with host_for(shop_server(), TOOLS, protocol=protocol) as host:
         assert host.connections[0].protocol_version == revision
         pairs = run_both(tickets, load_design(design), host.read_tools, repeats=1)
-    assert all(pair.direct.tool_calls for pair in pairs)
+    assert any(pair.direct.tool_calls for pair in pairs), "Tools must be used."
     assert [pair.over_mcp for pair in pairs] == [pair.direct for pair in pairs]

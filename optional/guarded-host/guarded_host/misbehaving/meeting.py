@@ -37,10 +37,9 @@ def meet(case: Case, host: Host) -> Seen:
 def naive(case: Case, data: Path, seen: Seen) -> None:
     rules = allow_list_for([*case.beside, case.name], data).servers.values()
     # For the write, it gets the guarded host's timeout. Otherwise it has none.
-    timeout = (
-        ALLOWED.servers[case.name].tools[case.tool].timeout if case.writes else None
-    )
-    with naive_host([child(rule, LAB) for rule in rules], timeout) as host:
+    rule = ALLOWED.servers[case.name].tools.get(case.tool)
+    timeout = rule.timeout if rule and case.writes else None
+    with naive_host([child(each, LAB) for each in rules], timeout) as host:
         try:
             if case.hangs_on == "list":
                 host.patience = BRIEFLY
