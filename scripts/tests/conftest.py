@@ -10,6 +10,7 @@ from tiny_course import build_course
 
 from labs.course import load_course
 
+pytest_plugins = ["site_browser"]
 SCRIPTS = Path(__file__).resolve().parent.parent
 
 

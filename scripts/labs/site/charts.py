@@ -43,11 +43,12 @@ def chart_html(course: Course, name: str, page: str) -> str:
 
 
 def _pass_k(course: Course, page: str) -> str:
-    scores = _compare(course, "m01-l4")
+    command = "compare --kind damaged --repeats 10"
+    scores = _scores(course, "m01-l4", command)
     series = {score["name"]: list(score["pass_k"].values()) for score in scores}
-    title = "pass^k: the chance that k trials of a ticket all succeed"
+    title = "pass^k on our tickets about damage: do all k trials succeed?"
     charts = [Lines(title, "k", series, "{:.0%}")]
-    return render("lines.html", page, charts=charts, command="compare")
+    return render("lines.html", page, charts=charts, command=command)
 
 
 def _cost_growth(course: Course, page: str) -> str:
@@ -56,9 +57,9 @@ def _cost_growth(course: Course, page: str) -> str:
         label: [
             event["result"]["tokens_in"]
             for event in watch(course, step, command)
-            if event["name"] == "Run.ask"
+            if event["name"] == "Run.ask" and event["result"]  # None: it overflowed
         ]
-        for label, step in (("with trimming", "m03-l1"), ("without", "m02-l4"))
+        for label, step in (("with trimming", "m03-l1"), ("without, until it overflows", "m02-l4"))
     }
     totals = {label: list(accumulate(values)) for label, values in sent.items()}
     trimmed = sent["with trimming"]
@@ -73,7 +74,7 @@ def _cost_growth(course: Course, page: str) -> str:
 
 
 def _designs(course: Course, page: str) -> str:
-    scores = _compare(course, "m05-l2")
+    scores = _scores(course, "m05-l2", "compare")
     k = str(scores[0]["repeats"])
     panels = [  # a title, how a value is written, a full bar's value, and the values
         ("Success", "{:.0%}", 1, [score["success"] for score in scores]),
@@ -85,5 +86,5 @@ def _designs(course: Course, page: str) -> str:
     return render("bars.html", page, panels=panels, names=names, command="compare")
 
 
-def _compare(course: Course, step: str) -> list[dict[str, Any]]:
-    return list(json.loads(output_of(course, step, "compare --json"))["scores"])
+def _scores(course: Course, step: str, command: str) -> list[dict[str, Any]]:
+    return list(json.loads(output_of(course, step, f"{command} --json"))["scores"])

@@ -113,7 +113,10 @@ export async function openBench(bench, id) {
   const lines = editor.getValue().split("\n");
   const todo = lines.findIndex((line) => /NotImplementedError|TODO/.test(line));
   editor.resize(true);
-  if (todo >= 0) editor.gotoLine(todo + 1, lines[todo].search(/\S/), false);
+  if (todo >= 0) {
+    editor.gotoLine(todo + 1, lines[todo].search(/\S/), false);
+    editor.scrollToLine(todo, true, false);
+  }
   editor.focus();
 
   python.listeners.add(({ loaded, total }) => {
@@ -153,7 +156,7 @@ export async function openBench(bench, id) {
     setRunning(false);
     part("bench-output").hidden = !result.output;
     part("bench-output").lastElementChild.textContent = result.output ?? "";
-    if (result.problem) return show("stopped", result.problem);
+    if (result.problem) return show("stopped", result.problem, result.why);
     const word = result.ok ? "PASS" : "FAIL";
     show(word.toLowerCase(), `${word}  ${id}: ${result.summary}`, result.why);
     if (result.ok) store.save({ solved: true });

@@ -28,12 +28,12 @@ export function check(request) {
   });
 }
 
-export function stop(problem) {
+export function stop(problem, why) {
   if (worker) worker.onmessage = null;
   worker?.terminate();
   worker = ready = undefined;
   listeners.forEach((listener) => listener({ stopped: true }));
-  finish({ problem });
+  finish({ problem, why });
 }
 
 function send() {
@@ -43,7 +43,7 @@ function send() {
 }
 
 function fail(why) {
-  stop(`Python stopped. Run the check again to restart it. ${why.slice(-300)}`);
+  stop("Python stopped. Run the check again to restart it.", why.slice(-600));
 }
 
 function finish(result) {

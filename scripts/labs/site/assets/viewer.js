@@ -17,6 +17,7 @@
     const entries = steps.map((step, index) => {
       const title = step.querySelector(".viewer-title").cloneNode(true);
       const entry = button("viewer-entry", () => show(index), ...title.childNodes);
+      entry.prepend(make("span", "number", index || "")); // as in the printed trace
       entry.dataset.who = step.dataset.who;
       return entry;
     });
@@ -37,7 +38,7 @@
       });
       back.ariaDisabled = now === 0;
       next.ariaDisabled = now === steps.length - 1;
-      count.textContent = `Step ${now + 1} of ${steps.length}`;
+      count.textContent = now ? `Step ${now} of ${steps.length - 1}` : "The ticket";
       detail.scrollTop = 0;
       list.scrollTop = entries[now].offsetTop - list.clientHeight / 2;
     }

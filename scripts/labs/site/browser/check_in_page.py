@@ -54,6 +54,6 @@ def _forget_the_project() -> None:
     """One Python serves every check, and the next must see only its own files."""
     tops = {path.stem for path in (SCRATCH / "project").iterdir()}
     for name, module in list(sys.modules.items()):
-        file = vars(module).get("__file__") if module else None
+        file = getattr(module, "__file__", None)
         if name.partition(".")[0] in tops or str(file).startswith(f"{SCRATCH}{os.sep}"):
             del sys.modules[name]
