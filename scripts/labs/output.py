@@ -4,8 +4,6 @@ import re
 import sys
 import textwrap
 
-import typer
-
 from labs.errors import LabsError
 
 WIDTH = 80
@@ -46,6 +44,7 @@ def say_next(text: str) -> None:
 
 def confirm(question: str, yes: bool) -> bool:
     """True after `--yes`, or if a person agrees. Without a terminal, never ask."""
+    import typer  # Not at the top: the site runs this file in a browser, with no Typer.
 
     return yes or (
         sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm(question)

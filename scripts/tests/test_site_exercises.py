@@ -42,6 +42,7 @@ def test_each_starter_fails_and_each_solution_passes(visit, half):
     for exercise in IN_PAGE[half::2]:
         box = open_editor(page, exercise)
         before = check(box)
+        assert not before.startswith("Python stopped"), before
         type_in(box, solution(COURSE, exercise))
         after = check(box)
         if not (before.startswith("FAIL") and after.startswith("PASS")):

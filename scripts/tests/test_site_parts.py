@@ -1,17 +1,21 @@
 """The site's parts, each on small inputs: Markdown, links, diffs and the folder."""
 
 import json
+import subprocess
+import sys
 import urllib.request
 from threading import Thread
 
 import pytest
 from built_site import Html
 
+from labs.course import PACKAGE
 from labs.errors import LabsError
 from labs.site import vendor
 from labs.site.changes import file_change
 from labs.site.destination import RECORD, put_in_place
 from labs.site.dialect import adapt
+from labs.site.exercises import CHECKER
 from labs.site.links import Links
 from labs.site.render import render
 from labs.site.serve import local_server
@@ -136,3 +140,11 @@ def test_a_download_with_the_wrong_checksum_is_not_used(tmp_path, monkeypatch):
     with pytest.raises(LabsError, match="pinned checksum"):
         vendor.npm_files(vendor.PACKAGES["ace"])
     assert not list(tmp_path.rglob("*.tgz"))
+
+
+def test_the_checker_needs_nothing_that_the_browser_lacks(tmp_path):
+    files = {name: (PACKAGE / path).read_bytes() for name, path in CHECKER.items()}
+    write_files(tmp_path, files | {"pytest.py": b""})
+    bare = [sys.executable, "-E", "-S", "-c", "import check_in_page"]
+    done = subprocess.run(bare, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

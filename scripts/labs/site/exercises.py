@@ -20,6 +20,7 @@ CHECKER = {
     "labs_report.py": "report_plugin.py",
     "labs/results.py": "results.py",
     "labs/output.py": "output.py",
+    "labs/errors.py": "errors.py",
 }
 
 

@@ -21,10 +21,6 @@ def gather(course: Course, full: bool) -> Files:
     files = vendor_files() | exercise_files(course) if full else {}
     sources = {path: (course.root / path).read_bytes() for path in course_files(course)}
     sources[REFERENCE] = reference_page(course).encode()
-    for stop in (stop for part in outline(course) for stop in part.stops):
-        sources.setdefault(stop.page, f"# {stop.title}\n".encode())  # TEMPORARY
-    for part in outline(course):
-        sources.setdefault(part.page, f"# {part.title}\n".encode())  # TEMPORARY
     files |= {path: data for path, data in sources.items() if path.endswith(IMAGES)}
     links = Links(sources)
     pages = {
