@@ -21,8 +21,6 @@ def mypy(folder: Path, paths: list[str], packages: Path, imports: str = "") -> b
     command = [str(cached_python(SCRIPTS / "requirements-dev.txt")), "-m", "mypy"]
     command += ["--config-file", str(SCRIPTS.parent / "pyproject.toml")]
     command += ["--python-executable", str(packages), "--cache-dir", str(cache)]
-    # What a lab imports from the project is checked with its snapshot.
-    command += ["--follow-imports", "silent"] if imports else []
     command += ["--explicit-package-bases", *paths]
     if imports:  # The project has its own check, with packages that a lab may lack.
         command.append("--follow-imports=silent")
