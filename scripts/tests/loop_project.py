@@ -1,29 +1,17 @@
 """The project's loop, as module 2 leaves it and as the course ends."""
 
-import sys
 from importlib import import_module
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from snapshot_imports import importing_from
 
-SNAPSHOTS = Path(__file__).resolve().parents[2] / "snapshots"
 MODULES = "agentic", "designs", "report", "systems", "tickets", "tools", "workflow"
-
-
-def take_out_resolver():
-    names = [name for name in sys.modules if name.split(".")[0] == "resolver"]
-    return {name: sys.modules.pop(name) for name in names}
 
 
 @pytest.fixture(scope="module", params=["end-of-m02", "end-of-m05"])
 def project(request):
-    """One snapshot's modules. No `resolver` is left behind for other tests."""
-    before = take_out_resolver()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(SNAPSHOTS / request.param)
-        patch.setattr(sys, "dont_write_bytecode", True)
+    """One snapshot's modules."""
+    with importing_from(request.param) as folder:
         modules = {name: import_module(f"resolver.{name}") for name in MODULES}
-        yield SimpleNamespace(folder=SNAPSHOTS / request.param, **modules)
-    take_out_resolver()
-    sys.modules.update(before)
+        yield SimpleNamespace(folder=folder, **modules)

@@ -3,13 +3,13 @@
 import importlib
 import json
 import os
-import sys
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from snapshot_imports import importing_from
 
 ROOT = Path(__file__).resolve().parents[2]
 KEY = "sk-made-up-0123456789"
@@ -80,18 +80,8 @@ def endpoint(cli, monkeypatch):
 @pytest.fixture(scope="module")
 def last_snapshot():
     """`resolver` is end-of-m05's for one test file, and is then forgotten."""
-
-    def take_out():
-        names = [name for name in sys.modules if name.split(".")[0] == "resolver"]
-        return {name: sys.modules.pop(name) for name in names}
-
-    before = take_out()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(ROOT / "snapshots" / "end-of-m05")
-        patch.setattr(sys, "dont_write_bytecode", True)
+    with importing_from("end-of-m05"):
         yield
-    take_out()
-    sys.modules.update(before)
 
 
 @dataclass

@@ -1,34 +1,16 @@
 """A tiny shop and loop for trying the practice model."""
 
 import json
-import sys
-from pathlib import Path
 
-import pytest
+from snapshot_imports import SNAPSHOTS, importing_from
 
-ROOT = Path(__file__).resolve().parents[2]
+with importing_from("start"):
+    from resolver import agentic
+    from resolver.models import practice
+    from resolver.models.practice import view
 
-
-def load():
-    """Import from the first snapshot, and leave no `resolver` for other tests."""
-
-    def take_out():
-        names = [name for name in sys.modules if name.split(".")[0] == "resolver"]
-        return {name: sys.modules.pop(name) for name in names}
-
-    before = take_out()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(ROOT / "snapshots" / "start")
-        patch.setattr(sys, "dont_write_bytecode", True)
-        from resolver import agentic
-        from resolver.models import practice
-        from resolver.models.practice import slips, view
-    take_out()
-    sys.modules.update(before)
-    return agentic, practice.PracticeModel, slips, view
-
-
-agentic, PracticeModel, slips, view = load()
+ROOT = SNAPSHOTS.parent
+PracticeModel, slips = practice.PracticeModel, practice.slips
 Message, Request, ToolCall = agentic.Message, agentic.Request, agentic.ToolCall
 
 
