@@ -53,7 +53,7 @@ class Answer:
             return all(steps.same_text(mine[path], theirs[path]) for path in theirs)
         return all(
             function_text(mine[path], name) == function_text(theirs[path], name)
-            for path, name in (target.split("::") for target in self.exercise.todo)
+            for path, name in self.exercise.functions
             if path in theirs
         )
 
@@ -66,7 +66,7 @@ class Answer:
             home.folder,
             step=home.step,
             overlay=overlay,
-            project=home.place_of(course.project) if home.track.is_lab else None,
+            project=home.imported_project,
         )
 
     def earns_credit(self) -> bool:

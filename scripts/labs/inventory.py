@@ -63,7 +63,7 @@ class Inventory:
         """The same, but with no step named, an open Build is still a to-do."""
         files = dict(self.solved)
         for exercise in [] if self.step else open_builds(self.workspace):
-            for path, name in (target.split("::") for target in exercise.todo):
+            for path, name in exercise.functions:
                 files[path] = with_todo(files[path], name, exercise.id, exercise.task)
         return files
 

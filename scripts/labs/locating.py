@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from labs.backups import backup_numbers
-from labs.course import PACKAGE, PACKAGED_COURSE, PROJECT, Course, load_course
+from labs.course import PACKAGE, PACKAGED_COURSE, Course, load_course
 from labs.progress import PROGRESS, Progress
 from labs.recognise import nearest_step
 from labs.records import DamagedError
@@ -14,6 +14,7 @@ from labs.workspace import (
     Workspace,
     find_workspace,
     open_workspace,
+    places_to_look,
     refuse_course_folder,
     shown,
 )
@@ -39,9 +40,7 @@ def open_for_repair(course: Course, folder: Path) -> Workspace | None:
 def find_for_repair(course: Course | None = None) -> Workspace:
     """As `find_workspace`, with the same refusals, but for a broken folder too."""
     course, here = course or load_course(), Path.cwd().resolve()
-    places = [here, *here.parents]
-    if here.is_relative_to(course.root):
-        places.insert(places.index(course.root), course.root.parent / PROJECT)
+    places = places_to_look(course, here)
     found = (open_for_repair(course, folder) for folder in places)
     return next(filter(None, found), None) or find_workspace(course, here)
 

@@ -84,10 +84,16 @@ class Exercise(Entry):
         return self
 
     @property
+    def functions(self) -> list[tuple[str, str]]:
+        """The file and the name of each function that a Build leaves to do."""
+        parts = (target.partition("::") for target in self.todo)
+        return [(path, name) for path, _, name in parts]
+
+    @property
     def answer_paths(self) -> list[str]:
         """The files that the learner edits, as paths in their folder."""
         if self.kind == "build":
-            return list(dict.fromkeys(item.split("::")[0] for item in self.todo))
+            return list(dict.fromkeys(path for path, _ in self.functions))
         return [*(f"exercises/{name}" for name in self.files), *self.copies]
 
     @property

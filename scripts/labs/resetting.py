@@ -177,7 +177,7 @@ def _solved(workspace: Workspace, exercise: Exercise) -> bool:
         to_do in text for text in answer.files().values()
     ):
         return False
-    project = workspace.place_of(course.project) if workspace.track.is_lab else None
+    project = workspace.imported_project
     try:
         return run_check(
             course, exercise, workspace.folder, timeout=20, project=project

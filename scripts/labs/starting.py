@@ -98,7 +98,7 @@ def _plan_code(
     if names and _passes(workspace, lesson, new | carried):
         files, start.carried = files | carried, names
     for exercise in builds([lesson]):
-        for path, name in (target.split("::") for target in exercise.todo):
+        for path, name in exercise.functions:
             if path in files:
                 files[path] = with_todo(files[path], name, exercise.id, exercise.task)
     for path in sorted(paths):
@@ -135,7 +135,7 @@ def _carry(
 def _passes(workspace: Workspace, lesson: Lesson, files: Files) -> bool:
     """A carried function may not fit the new code around it, so try it first."""
     course, folder = workspace.course, workspace.folder
-    project = workspace.place_of(course.project) if workspace.track.is_lab else None
+    project = workspace.imported_project
     return run_tests(course, lesson.id, folder, overlay=files, project=project).ok
 
 

@@ -140,8 +140,7 @@ def _own_files(course: Course, exercise: Exercise, names: list[str]) -> Files:
 
 def _with_todos(files: Files, exercise: Exercise) -> Files:
     changed: Files = {}
-    for target in exercise.todo:
-        path, name = target.split("::")
+    for path, name in exercise.functions:
         source = changed.get(path, files.get(path, b""))
         changed[path] = with_todo(source, name, exercise.id, exercise.task)
     return changed

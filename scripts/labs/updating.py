@@ -28,9 +28,8 @@ def plan_update(workspace: Workspace) -> Update:
     course, folder, step = workspace.course, workspace.folder, workspace.step
     inventory, update = Inventory(workspace), Update()
     given = read_given(course, step, folder)
-    targets = [
-        t for e in builds(workspace.track.lessons[: workspace.done]) for t in e.todo
-    ]
+    reached = builds(workspace.track.lessons[: workspace.done])
+    functions = [function for exercise in reached for function in exercise.functions]
     for path in sorted(given | inventory.solved):
         base, theirs = given.get(path), inventory.solved.get(path)
         mine = read_file(folder, path)
@@ -39,7 +38,7 @@ def plan_update(workspace: Workspace) -> Update:
         if mine is None or same_text(mine, base):
             update.plan[path] = inventory.expected.get(path)
             continue
-        names = [t.split("::")[1] for t in targets if t.startswith(f"{path}::")]
+        names = [name for file, name in functions if file == path]
         mine = plain(mine)
         if theirs is None or (names and syntax_error(path, mine)):
             new, whole = mine, False

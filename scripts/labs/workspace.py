@@ -53,6 +53,11 @@ class Workspace:
             return self.lesson.exercises
         return [each for each in self.course.exercises if each.lab == self.track.name]
 
+    @property
+    def imported_project(self) -> Path | None:
+        """Where a lab finds the project. None for the project itself."""
+        return self.place_of(self.course.project) if self.track.is_lab else None
+
     def place_of(self, track: Track) -> Path:
         """Where this learner's folder for a track is, or would be."""
         if track.name == self.track.name:
@@ -95,10 +100,7 @@ def open_workspace(course: Course, folder: Path) -> Workspace | None:
 def find_workspace(course: Course | None = None, here: Path | None = None) -> Workspace:
     """The workspace that holds `here`. In the checkout, the project beside it."""
     course, here = course or load_course(), (here or Path.cwd()).resolve()
-    places = [here, *here.parents]
-    if here.is_relative_to(course.root):
-        places.insert(places.index(course.root), course.root.parent / PROJECT)
-    for folder in places:
+    for folder in places_to_look(course, here):
         if workspace := open_workspace(course, folder):
             return workspace
     if (here / PROJECT).is_dir():
@@ -107,6 +109,14 @@ def find_workspace(course: Course | None = None, here: Path | None = None) -> Wo
         "This folder is not a course project. Use `cd` to go to your project, or make "
         f"one:\n  {tool_name(course)} new"
     )
+
+
+def places_to_look(course: Course, here: Path) -> list[Path]:
+    """The folders that may be the workspace, nearest first."""
+    places = [here, *here.parents]
+    if here.is_relative_to(course.root):
+        places.insert(places.index(course.root), course.root.parent / PROJECT)
+    return places
 
 
 def refuse_course_folder(folder: Path) -> None:

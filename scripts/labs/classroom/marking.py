@@ -95,7 +95,7 @@ def _untouched(answer: Answer) -> bool:
     starter = steps.starter(answer.home.course, exercise)
     return all(
         function_text(mine.get(path, b""), name) == function_text(starter[path], name)
-        for path, name in (target.split("::") for target in exercise.todo)
+        for path, name in exercise.functions
     )
 
 
@@ -105,7 +105,7 @@ def _solved(builds: list[Answer]) -> steps.Files:
     for answer in builds:
         if not answer.is_the_solution():
             mine, theirs = answer.files() | files, answer.solution()
-            for path, name in (target.split("::") for target in answer.exercise.todo):
+            for path, name in answer.exercise.functions:
                 mine[path] = with_function(steps.plain(mine[path]), name, theirs[path])
             files = mine
     return files

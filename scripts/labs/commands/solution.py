@@ -65,7 +65,7 @@ def _solved(answer: Answer) -> Files:
     if answer.exercise.kind == "turn":
         return whole
     files = {path: plain(content) for path, content in answer.files().items()}
-    for path, name in (target.split("::") for target in answer.exercise.todo):
+    for path, name in answer.exercise.functions:
         if path in whole:
             files[path] = with_function(files[path], name, whole[path])
     return files if files == whole or answer.check(files).ok else whole

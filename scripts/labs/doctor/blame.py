@@ -56,7 +56,6 @@ class Bench:
         self.trials += 1
         workspace, course = self.workspace, self.workspace.course
         folders = sorted({path.split("/")[0] for path in self.test_files})
-        project = workspace.place_of(course.project) if workspace.track.is_lab else None
         with tempfile.TemporaryDirectory() as name:
             kept = {p: text for p, text in self.clean.items() if p not in changes}
             write_files(Path(name), kept)
@@ -69,7 +68,7 @@ class Bench:
                 python=self.python,
                 timeout=min(limit, self.timeout),
                 env=self.env,
-                project=project,
+                project=workspace.imported_project,
             )
 
 

@@ -152,7 +152,7 @@ def _with_builds_solved(
     for exercise in builds(workspace.track.lessons[: workspace.done]):
         current = exercise in workspace.exercises
         current &= exercise.id not in workspace.progress.exercises
-        for path, name in (target.split("::") for target in exercise.todo):
+        for path, name in exercise.functions:
             mine, theirs = plain(files.get(path) or b""), bench.clean.get(path, b"")
             text = function_text(mine, name)
             if text is None or text == function_text(theirs, name):

@@ -59,7 +59,10 @@ def _cost_growth(course: Course, page: str) -> str:
             for event in watch(course, step, command)
             if event["name"] == "Run.ask" and event["result"]  # None: it overflowed
         ]
-        for label, step in (("with trimming", "m03-l1"), ("without, until it overflows", "m02-l4"))
+        for label, step in (
+            ("with trimming", "m03-l1"),
+            ("without, until it overflows", "m02-l4"),
+        )
     }
     totals = {label: list(accumulate(values)) for label, values in sent.items()}
     trimmed = sent["with trimming"]
