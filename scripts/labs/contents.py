@@ -12,6 +12,7 @@ TOP = [
     "snapshots/README.md",
     "snapshots/start.toml",
     "scripts/requirements*.txt",
+    "scripts/run.py",
     "modules/*/module.toml",
     "optional/*/lab.toml",
 ]

@@ -13,6 +13,7 @@ from pathlib import Path
 from labs.errors import LabsError
 from labs.locks import locked
 
+WHEELS = "wheels"  # the folder in which `labs bundle` puts packages
 INCLUDE = re.compile(r"^-r\s+(\S+).*$", re.MULTILINE)
 PIN = re.compile(r"^([\w.-]+)(?:\[.*\])?==[^;\n]*$", re.MULTILINE)
 
@@ -127,14 +128,23 @@ def _uv(*arguments: str) -> None:
 
 
 def _run(command: list[str]) -> None:
+    # In a bundle, its own wheels come first. The network is for what they lack.
+    wheels = Path(__file__).resolve().parents[2] / WHEELS
+    offline = [*command, "--no-index", "--find-links", wheels.as_uri()]
+    if "install" in command and wheels.is_dir() and not run_installer(offline):
+        return
+    if said := run_installer(command):
+        raise LabsError(
+            f"Cannot set up a Python environment. The installer said:\n{said}"
+            "The first install needs the network. Mend the cause above, then run "
+            "the same command again."
+        )
+
+
+def run_installer(command: list[str]) -> str | None:
+    """Run uv or pip. If it fails, return its last lines, indented."""
     done = subprocess.run(
         command, capture_output=True, encoding="utf-8", errors="replace", check=False
     )
-    if done.returncode:
-        said = (done.stdout + done.stderr).strip().splitlines()[-12:]
-        raise LabsError(
-            "Cannot set up a Python environment. The installer said:\n"
-            + "".join(f"  {line}\n" for line in said)
-            + "The first install needs the network. Mend the cause above, then run "
-            "the same command again."
-        )
+    said = (done.stdout + done.stderr).strip().splitlines()[-12:] or ["nothing"]
+    return "".join(f"  {line}\n" for line in said) if done.returncode else None

@@ -1,0 +1,46 @@
+"""Choose the files of a bundle: the course, the tool, the site and the wheels."""
+
+from pathlib import Path
+
+from labs.contents import course_files
+from labs.course import PACKAGE, PACKAGED_COURSE, Course
+from labs.envs import WHEELS
+from labs.survey import files_in
+
+TOP = "boundary-labs"
+SCRIPTS = PACKAGED_COURSE / "scripts" if PACKAGED_COURSE.is_dir() else PACKAGE.parent
+START_HERE = """\
+Boundary Labs, for a room with no network
+
+It has packages for: {platforms}
+You need one of these versions of Python: {pythons}
+
+1. Unpack the whole ZIP file. Do not work inside it.
+2. Open a terminal in the folder {top}, and make your project:
+
+       python3 scripts/run.py new
+
+   On Windows, type py for python3.
+3. Open {top}/site/index.html in a browser, and go to "Set up".
+"""
+
+
+def bundle_files(
+    course: Course, site: Path, wheels: Path, platforms: list[str], pythons: list[str]
+) -> dict[str, Path | bytes]:
+    """Each name in the ZIP, with its source. A stray file of the course is not one."""
+    files = {path: course.root / path for path in course_files(course)}
+    for file in (SCRIPTS / "run.py", *SCRIPTS.glob("requirements*.txt")):
+        files[f"scripts/{file.name}"] = file
+    for name, folder in (("scripts/labs", PACKAGE), ("site", site), (WHEELS, wheels)):
+        files |= {
+            f"{name}/{path}": folder / path
+            for path in files_in(folder)
+            if not path.startswith((".", f"{PACKAGED_COURSE.name}/"))
+        }
+    note = START_HERE.format(
+        top=TOP, platforms=", ".join(platforms), pythons=", ".join(pythons)
+    )
+    return {f"{TOP}/{path}": file for path, file in files.items()} | {
+        "START-HERE.txt": note.encode()
+    }
