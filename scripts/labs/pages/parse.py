@@ -11,7 +11,7 @@ from labs.pages.blocks import Edit, Fault, Fence, PageError, Parsed, Save, Solve
 DIRECTIVE = re.compile(r"<!--\s*([A-Za-z-]+):\s*(.*?)\s*-->", re.DOTALL)
 ABOVE_A_BLOCK = ("code", "run", "file", "edit", "not-run")
 CHOICES = {
-    "tier": ("peers", "postgres"),
+    "tier": ("course", "peers", "postgres"),
     "viewer": ("first-run", "planted-note", "crash-and-resume"),
     "chart": ("cost-growth", "pass-k", "designs"),
 }
