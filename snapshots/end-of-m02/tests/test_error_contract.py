@@ -45,7 +45,8 @@ def test_a_denial_keeps_its_words_and_is_not_tried_again():
 
 
 def test_a_fatal_denial_stays_fatal():
-    run, _, _ = run_with([FatalToolError("No account.")])
+    run, result, _ = run_with([FatalToolError("No account.")])
+    assert result.kind is ErrorKind.DENIED, "A FatalToolError is a ToolError too."
     assert run.stop is Stop.FATAL_ERROR, "Return the ToolError itself, not a copy."
 
 
