@@ -41,7 +41,7 @@ def test_a_hand_in_is_graded_into_four_reports(tiny, tmp_path, run_labs):
     done = run_labs("class", room, cwd=tmp_path)
 
     assert done.returncode == 0 and "[2/2]" in done.stderr
-    assert done.stdout.splitlines()[2].split()[1:] == ["m02-l1", "3/3", *"1111"]
+    assert done.stdout.splitlines()[2].split()[1:] == ["m02-l1", "3/3", *"11110"]
     out = contents(room / "class-report")
     bo, zoe = json.loads(out["class.json"])["learners"]
     assert "damaged" in bo["refused"]
@@ -102,6 +102,14 @@ def test_a_broken_file_is_diagnosed_and_blames_no_exercise(tiny, ana):
     result = graded(tiny, ana)
     assert list(result.exercises.values()) == ["not checked", "solved", "not checked"]
     assert [fault.code for fault in result.faults] == ["syntax-error"]
+
+
+def test_a_file_in_the_wrong_encoding_fails_no_exercise(tiny, ana):
+    learner(tiny, ana, "m01-l2")
+    (ana / SUMS).write_text((ana / SUMS).read_text("utf-8"), "utf-16")
+    result = graded(tiny, ana)
+    assert list(result.exercises.values()) == ["not checked", "solved", "not checked"]
+    assert [fault.code for fault in result.faults] == ["utf-16"]
 
 
 def test_a_copied_snapshot_earns_no_credit(tiny, ana):

@@ -119,3 +119,10 @@ def test_names_are_distinct_and_alphabetical_and_clutter_is_no_learner(tmp_path)
     write_files(tmp_path, dict.fromkeys([*names, "report/class.json"], b""))
     found = [each.name for each in submissions_in(tmp_path)]
     assert found == ["ana", "ana.zip", "Éva", "Zed"]
+
+
+def test_moodles_suffix_is_kept_only_to_tell_namesakes_apart(tmp_path):
+    names = [f"{who}_assignsubmission_file" for who in ("Ana_7", "Li_8", "Li_9")]
+    for name in names:
+        (tmp_path / name).mkdir()
+    assert [each.name for each in submissions_in(tmp_path)] == ["Ana", *names[1:]]

@@ -12,8 +12,8 @@ from labs.errors import LabsError
 from labs.output import wrap
 from labs.steps import write_files
 
-COUNTED = [Status.SOLVED, Status.TAKEN, Status.SKIPPED, Status.FAILING]
-WIDEST_NAME, MOST_STUCK = 28, 5
+COUNTED = [Status.SOLVED, Status.TAKEN, Status.SKIPPED, Status.FAILING, Status.TO_DO]
+WIDEST_NAME, MOST_STUCK = 21, 5
 SIGNS = {
     Status.SOLVED: "✓",
     Status.TAKEN: "S",
@@ -27,13 +27,14 @@ SIGNS = {
 
 def as_table(report: Report) -> str:
     """A line for each learner, then where the room is stuck, then each diagnosis."""
-    rows = [["Learner", "Lesson", "Tests", "Solved", "Taken", "Skipped", "Failing"]]
+    counted = ["Solved", "Taken", "Skipped", "Failing", "To do"]
+    rows = [["Learner", "Lesson", "Tests", *counted]]
     for learner in report.learners:
         name = learner.name
         if cell_len(name) > WIDEST_NAME:
             name = set_cell_size(name, WIDEST_NAME - 3) + "..."
         if learner.refused:
-            rows.append([name, "refused", *[""] * 5])
+            rows.append([name, "refused", "", *[""] * len(counted)])
         else:
             tests = "{0.passed}/{0.expected}".format(learner.folders[0])
             counts = [str(learner.count(status)) for status in COUNTED]

@@ -20,6 +20,9 @@ from labs.errors import LabsError
 from labs.progress import editing_progress
 from labs.workspace import Workspace
 
+# Faults that stop code from loading, and say nothing of what a learner understands.
+ACCIDENTS = {"utf-16", "not-utf-8", "merge-markers", "shadowed-package"}
+
 
 def grade_class(
     course: Course,
@@ -74,8 +77,8 @@ def _grade(
         project = scratch / PROJECT if workspace.track.is_lab else None
         runner = Runner(workspace, project, timeout, env)
         marked = mark_folder(runner, [a for a in answers if a.home is workspace])
-        marks |= marked.marks
         findings = _findings(runner, marked)
+        marks |= _excused(marked.marks, findings)
         if (copies := sum(w.track.name == track for w in found)) > 1:
             cause = f"The one that is furthest on, at {workspace.step}, was graded."
             findings.append(_note("copies", f"It has {copies} of {track}.", cause))
@@ -149,6 +152,15 @@ def _findings(runner: Runner, marked: Marked) -> list[Finding]:
         finding.symptom = one_line(finding.symptom)
         finding.cause = one_line(finding.cause)
     return diagnosis.findings
+
+
+def _excused(marks: dict[str, Mark], findings: list[Finding]) -> dict[str, Mark]:
+    """After an accident, an answer that does not load is unchecked, and not wrong."""
+    accident = next((each for each in findings if each.code in ACCIDENTS), None)
+    if accident is None:
+        return marks
+    unchecked = Mark(Status.NOT_CHECKED, accident.symptom)
+    return {name: mark if mark.loads else unchecked for name, mark in marks.items()}
 
 
 def _note(code: str, symptom: str, cause: str) -> Finding:

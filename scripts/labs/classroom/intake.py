@@ -26,6 +26,7 @@ CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 NOT_TEXT = re.compile(
     r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]"
 )
+MOODLE = re.compile(r"(?<=.)_[0-9]+_assignsubmission_file_?$")  # follows the name
 REPORT = "class-report"
 AGAIN = "Ask for a new one, made with `labs handin`."
 
@@ -56,7 +57,7 @@ def submissions_in(folder: Path) -> list[Submission]:
         and path.name != REPORT
         and not os.path.isfile(path / "class.json")  # noqa: PTH113 (never raises)
     ]
-    names = [one_line(p.stem if is_zip(p) else p.name) for p in paths]
+    names = [one_line(MOODLE.sub("", p.stem if is_zip(p) else p.name)) for p in paths]
     counts = Counter(names)
     found = (
         Submission(name if counts[name] == 1 else one_line(path.name), path)

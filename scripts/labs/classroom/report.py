@@ -27,6 +27,7 @@ class Mark(NamedTuple):
 
     status: Status
     why: str = ""
+    loads: bool = True  # False if the check never got past importing the code
 
 
 class Folder(BaseModel):
