@@ -1,5 +1,6 @@
 """The check before a call: what the model is shown, and what it may send."""
 
+import math
 from copy import deepcopy
 from itertools import islice
 
@@ -66,6 +67,8 @@ class ArgumentCheck:
             for name in self.schema.get("required", ())
             if name not in arguments
         ]
+        if not finite(arguments):
+            problems.append("NaN and Infinity are not JSON")
         try:
             for validator in self._validators:
                 for error in islice(validator.iter_errors(arguments), 10):
@@ -92,6 +95,13 @@ def check_rule(name: str, published: Json, rule: ToolRule) -> None:
         if argument in rule.given:
             raise HostError(f"{argument} of {name} is given, so do not tighten it.")
         check_keywords(rules, f"tighten.{argument} of {name}")
+
+
+def finite(value: object) -> bool:
+    """NaN is neither above a maximum nor below a minimum, so it would pass both."""
+    if isinstance(value, dict | list):
+        return all(map(finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 def describe(error: ValidationError) -> str:

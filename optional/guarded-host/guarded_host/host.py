@@ -57,7 +57,11 @@ class GuardedHost:
         for tool, rule in self._tools.values():
             if rule.writes is writes:
                 if missing := [name for name in rule.given if name not in given]:
-                    raise HostError(f"{tool.name} must be given {missing[0]}.")
+                    raise HostError(
+                        f"The host fills in {missing[0]} for {tool.name}, and has no "
+                        f"value.\nGive one to reads() or writes(), or to `call` as "
+                        f"--given {missing[0]}=VALUE."
+                    )
                 tools.append(tool.given(given={n: given[n] for n in rule.given}))
         return Registry(tools)
 

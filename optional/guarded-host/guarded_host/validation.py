@@ -1,6 +1,5 @@
 """JSON Schema validators that are as strict as the project's own contracts."""
 
-import math
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -20,6 +19,8 @@ from guarded_host.remote_tool import Json
 
 KEYWORDS = {*Draft202012Validator.VALIDATORS, "description", "title", "$defs"}
 KEYWORDS -= {"format"}  # In JSON Schema it is only a note, and checks nothing.
+# In Python, a newline may follow $, and \d takes any script's digits. Not so here.
+DIFFERENT = {"$": r"\Z", r"\d": "[0-9]"}
 
 
 def compile_schema(schema: Json, owner: str) -> Validator:
@@ -47,13 +48,7 @@ def check_keywords(rules: Json, owner: str) -> None:
 
 @cache
 def stricter(dialect: Any) -> Any:
-    kinds = dialect.TYPE_CHECKER.redefine("number", is_number)
-    return validators.extend(dialect, {"pattern": check_pattern}, type_checker=kinds)
-
-
-def is_number(checker: object, value: Any) -> bool:
-    # NaN is neither above a maximum nor below a minimum, so it would pass both.
-    return type(value) is int or (type(value) is float and math.isfinite(value))
+    return validators.extend(dialect, {"pattern": check_pattern})
 
 
 def check_pattern(
@@ -65,6 +60,5 @@ def check_pattern(
 
 @cache
 def compile_pattern(pattern: str) -> re.Pattern[str]:
-    # In JSON Schema, $ is the very end. In Python, a newline may still follow it.
     parts = re.findall(r"\\.|\[(?:\\.|[^\]\\])*\]|.", pattern, re.DOTALL)
-    return re.compile("".join(r"\Z" if part == "$" else part for part in parts))
+    return re.compile("".join(DIFFERENT.get(part, part) for part in parts))
