@@ -1,23 +1,28 @@
-"""Real environments: a new project's .venv, the shared cache, and the wheel."""
+"""Real environments: a new project's .venv, the shared cache, each way to install."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from labs import envs
+from labs.contents import course_files
 from labs.course import PACKAGE, load_course
 from labs.errors import LabsError
 from labs.steps import files_at
+from labs.verify.drift import LITTER
 
 ROOT = PACKAGE.parent.parent
 
 
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+def run(*command, cwd, status=0):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
+    assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
 
 
@@ -77,19 +82,96 @@ def test_a_new_project_has_pip_and_labs_and_survives_a_broken_venv(
     assert "PASS" in run(labs, "check", "m01-l1-build", cwd=project)
 
 
-@pytest.mark.course
-def test_an_installed_wheel_carries_the_whole_course(tmp_path):
-    uv, venv = envs.find_uv(), tmp_path / "tool"
-    run(uv, "build", "--out-dir", tmp_path / "dist", cwd=ROOT)
-    python = envs.make_venv(venv)
-    wheel = next(tmp_path.glob("dist/*.whl"))
-    run(uv, "pip", "install", "--python", python, wheel, cwd=tmp_path)
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The checkout as it is now, edits included, as a git repository of its own."""
+    folder = tmp_path_factory.mktemp("source") / "boundary-labs"
+    litter = shutil.ignore_patterns(".git", ".cache", *LITTER)
+    shutil.copytree(ROOT, folder, ignore=litter)
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    run("git", "init", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run("git", *author, "commit", "--no-gpg-sign", "-m", "The course", cwd=folder)
+    return folder
 
-    course = load_course(ROOT)
-    packaged = load_course(next(venv.glob("**/labs/_course")))
+
+def from_a_wheel(repository, home, monkeypatch):
+    """`uv build` makes the wheel from an sdist, so this tries both."""
+    uv, python = envs.find_uv(), envs.make_venv(home / "tool")
+    run(uv, "build", "--out-dir", home / "dist", cwd=ROOT)
+    run(uv, "pip", "install", "--python", python, *home.glob("dist/*.whl"), cwd=home)
+    return [launcher(home / "tool", "labs.exe")], next(home.glob("**/labs/_course"))
+
+
+def with_pip_from_git(repository, home, monkeypatch):
+    python = envs.make_venv(home / "tool")
+    envs.install(home / "tool", pip=True)
+    url = f"git+{repository.as_uri()}"
+    run(python, "-m", "pip", "install", "--no-compile", url, cwd=home)
+    return [launcher(home / "tool", "labs.exe")], next(home.glob("**/labs/_course"))
+
+
+def with_uv_from_git(repository, home, monkeypatch):
+    monkeypatch.setenv("UV_TOOL_DIR", str(home / "tools"))
+    monkeypatch.setenv("UV_TOOL_BIN_DIR", str(home / "bin"))
+    url = f"git+{repository.as_uri()}"
+    run(envs.find_uv(), "tool", "install", "--python", sys.executable, url, cwd=home)
+    return [*home.glob("bin/labs*")], next(home.glob("**/labs/_course"))
+
+
+def from_a_zip_with_no_git(repository, home, monkeypatch):
+    top = "boundary-labs-main/"
+    run("git", "archive", "--prefix", top, "-o", home / "a.zip", "HEAD", cwd=repository)
+    shutil.unpack_archive(home / "a.zip", home)
+    monkeypatch.setenv("PATH", str(home / "no-programs"))
+    return [sys._base_executable, home / top / "scripts/run.py"], home / top
+
+
+def pages_served(labs, paths, cwd):
+    command = [*labs, "site", "serve", "--port", "0"]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen(command, cwd=cwd, **streams) as server:
+        try:
+            said = ""
+            while not (address := re.search(r"http://127\.0\.0\.1:\d+/", said)):
+                said += (line := server.stdout.readline())
+                assert line, said
+            return [direct.open(address[0] + path, timeout=60).read() for path in paths]
+        finally:
+            server.terminate()
+
+
+@pytest.mark.course
+@pytest.mark.parametrize(
+    "install",
+    [from_a_wheel, with_pip_from_git, with_uv_from_git, from_a_zip_with_no_git],
+)
+def test_an_install_carries_the_whole_course(
+    install, repository, tmp_path, monkeypatch
+):
+    for name in ("LABS_COURSE", "LABS_CACHED_ENVS", "PYTHONPATH"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # A stopped server leaves its site.
+    home = tmp_path / "my caf\u00e9"
+    home.mkdir()
+    tool, carried = install(repository, home, monkeypatch)
+
+    course, installed = load_course(ROOT), load_course(carried)
+    for path in course_files(course):
+        assert (carried / path).read_bytes() == (ROOT / path).read_bytes(), path
     for step in (step for track in course.tracks for step in track.steps):
-        assert files_at(packaged, step) == files_at(course, step)
-    assert "refund" in run(launcher(venv, "labs.exe"), "new", cwd=tmp_path)
-    project = tmp_path / "resolution-workflow"
+        assert files_at(installed, step) == files_at(course, step)
+
+    assert "refund" in run(*tool, "new", cwd=home)
+    project = home / "resolution-workflow"
     labs = launcher(project / ".venv", "labs.cmd")
     assert "Started m01-l1" in run(labs, "start", "m01-l1", cwd=project)
+    assert "FAIL" in run(labs, "check", "m01-l1-build", cwd=project, status=1)
+    run(labs, "reset", "m01-l1", "--yes", cwd=project)
+    assert "PASS" in run(labs, "check", "m01-l1-build", cwd=project)
+
+    wanted = ["", "modules/m01-workflows-and-agents/1-a-first-run.html"]
+    front, lesson = pages_served(tool, wanted, cwd=home)
+    assert b"Boundary Labs" in front
+    assert b"labs start m01-l1" in lesson

@@ -1,0 +1,59 @@
+# Every check on Linux, and what a learner does on each system and each Python.
+name: Tests
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: tests-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  everything:
+    runs-on: ubuntu-latest
+    timeout-minutes: 75
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: .ci/run
+
+  learner:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.12", "3.13"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Make a project
+        run: python scripts/run.py new
+      - name: Examine it
+        run: python scripts/run.py doctor
+      - name: Test every snapshot and lab
+        run: python scripts/verify_snapshots.py
+      - name: Test the learner's commands and the repairs
+        run: >-
+          python scripts/run.py test
+          scripts/tests/test_learner_commands.py
+          scripts/tests/test_plan.py
+          scripts/tests/test_reset.py
