@@ -36,7 +36,10 @@ def changes_page(course: Course, stop: Stop) -> str:
     """The difference between the states before and after a lesson."""
     before = course.step_before(stop.lesson)
     old, new = files_at(course, before), files_at(course, stop.lesson.id)
-    paths = sorted({*old, *new}, key=lambda path: (path.startswith("tests/"), path))
+    paths = sorted(  # the code first, then its tests, then the rest
+        {*old, *new},
+        key=lambda path: (not path.endswith(".py"), path.startswith("tests/"), path),
+    )
     changes = [
         file_change(path, old.get(path), new.get(path))
         for path in paths

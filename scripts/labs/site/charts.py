@@ -66,7 +66,7 @@ def _cost_growth(course: Course, page: str) -> str:
     }
     totals = {label: list(accumulate(values)) for label, values in sent.items()}
     trimmed = sent["with trimming"]
-    totals["if every step cost as the first"] = list(
+    totals["if no step cost more than the first"] = list(
         accumulate([trimmed[0]] * len(trimmed))
     )
     charts = [

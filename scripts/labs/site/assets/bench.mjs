@@ -148,8 +148,10 @@ export async function openBench(bench, id) {
     if (part("run").ariaDisabled === "true") return;
     setRunning(true);
     show("running", "Checking...");
+    part("bench-result").scrollIntoView({ block: "nearest" });
     const result = await python.check({
       base: exercise.base,
+      folder: exercise.folder,
       files: { ...texts(), ...exercise.checks },
       checks: Object.keys(exercise.checks),
     });

@@ -27,7 +27,17 @@
   }
 
   const figures = all(".diagram[data-source]");
+  const SMALLEST = 0.72; // of a diagram's own size
   let drawn = 0;
+
+  // Gives the least width at which the picture can be read.
+  async function draw(figure, source) {
+    figure.innerHTML = (await mermaid.render(`diagram-${drawn++}`, source)).svg;
+    const picture = figure.firstElementChild;
+    const least = picture.viewBox.baseVal.width * SMALLEST;
+    picture.style.minWidth = `${least}px`;
+    return least;
+  }
 
   async function drawDiagrams() {
     const style = getComputedStyle(document.body);
@@ -39,7 +49,7 @@
       securityLevel: "strict",
       theme: "base",
       fontFamily: value("--md-text-font-family"),
-      flowchart: { nodeSpacing: 30, rankSpacing: 36, padding: 10 },
+      flowchart: { nodeSpacing: 30, rankSpacing: 32, padding: 10, wrappingWidth: 130 },
       sequence: { mirrorActors: false, actorMargin: 30, width: 120, height: 44 },
       themeVariables: {
         darkMode: dark,
@@ -59,11 +69,11 @@
       },
     });
     for (const figure of figures) {
-      const { svg } = await mermaid.render(`diagram-${drawn++}`, figure.dataset.source);
-      figure.innerHTML = svg;
-      // A wide diagram scrolls before its words become too small to read.
-      const picture = figure.firstElementChild;
-      picture.style.minWidth = `${picture.viewBox.baseVal.width * 0.62}px`;
+      // Before its words get too small, a row becomes a column. After that it scrolls.
+      const { source } = figure.dataset;
+      const column = source.replace(/^flowchart LR/, "flowchart TD");
+      const fits = (await draw(figure, source)) <= figure.clientWidth;
+      if (!fits && column !== source) await draw(figure, column);
     }
     mendAccess();
   }
