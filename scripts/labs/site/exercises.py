@@ -12,7 +12,7 @@ NEEDS = {
     "subprocess": "a second process",
     "threads": "threads",
     "mcp": "the MCP package",
-    "packages": "files or packages that the page does not have",
+    "packages": "packages that the page does not have",
 }
 # The browser uses the tool's own plugin and wording, so the two cannot disagree.
 CHECKER = {
@@ -45,15 +45,26 @@ def exercise_files(course: Course) -> Files:
             continue
         step = course.home_step(exercise)
         if (base := f"practice/steps/{step}.zip") not in files:
-            files[base] = zipped(files_at(course, step))
+            files[base] = zipped(_folders_at(course, step))
         data = {
             "base": base,
+            "folder": course.track_of(step).name,
             "starter": _texts(starter(course, exercise)),
             "solution": _texts(solution(course, exercise)),
             "checks": _texts(check_files(course, exercise)),
         }
         files[f"practice/{exercise.id}.json"] = json.dumps(data).encode()
     return files
+
+
+def _folders_at(course: Course, step: str) -> Files:
+    """The learner's folder. A lab that imports the project has it beside it."""
+    needed = course.track_of(step).project
+    return {
+        f"{course.track_of(each).name}/{path}": content
+        for each in filter(None, [step, needed])
+        for path, content in files_at(course, each).items()
+    }
 
 
 def _texts(files: Files) -> dict[str, str]:

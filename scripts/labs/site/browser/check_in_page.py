@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -22,9 +23,10 @@ MOST_OUTPUT = 20_000  # characters
 def check(base: bytes, request: str) -> str:
     """Unpack a step, lay the request's files over it, and run its checks."""
     job = json.loads(request)
-    folder = SCRATCH / "project"
+    folder = SCRATCH / job["folder"]
     shutil.rmtree(SCRATCH, ignore_errors=True)
-    zipfile.ZipFile(io.BytesIO(base)).extractall(folder)
+    zipfile.ZipFile(io.BytesIO(base)).extractall(SCRATCH)
+    tempfile.tempdir = str(SCRATCH)  # so that a module made there is forgotten too
     for name, text in job["files"].items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
@@ -44,15 +46,15 @@ def check(base: bytes, request: str) -> str:
             pytest.main([*words, f"--basetemp={SCRATCH / 'tmp'}", *job["checks"]])
     finally:
         sys.path[:] = search_path
-        _forget_the_project()
+        _forget_modules(folder)
     result = read_report(SCRATCH / "report.jsonl", SCRATCH, None)
     said = {"ok": result.ok, "summary": result.summary, "why": result.explain()}
     return json.dumps(said | {"output": output.getvalue()[-MOST_OUTPUT:]})
 
 
-def _forget_the_project() -> None:
+def _forget_modules(folder: Path) -> None:
     """One Python serves every check, and the next must see only its own files."""
-    tops = {path.stem for path in (SCRATCH / "project").iterdir()}
+    tops = {path.stem for path in folder.iterdir()}
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__file__", None)
         if name.partition(".")[0] in tops or str(file).startswith(f"{SCRATCH}{os.sep}"):
