@@ -35,7 +35,8 @@ def navigation(course: Course, files: Files) -> list[Entry]:
     labs = [entry for part in parts if not part.number for entry in section(part)]
     # The manual is in the order of the README's last table.
     table = files["about.md"].decode().rpartition("\n## ")[2]
-    manual = [*re.findall(r"\((docs/[\w-]+\.md)\)", table), *under("docs"), "about.md"]
+    manual = [*re.findall(r"\((docs/[\w-]+\.md)\)", table), *under("docs")]
+    manual_pages = pages(path for path in manual if path not in FIRST)
     snapshots: list[Entry] = [
         {step: page}
         for step in course.project.steps
@@ -52,7 +53,7 @@ def navigation(course: Course, files: Files) -> list[Entry]:
         *_menu("Labs", labs),
         *_menu("Exercises", pages(["exercises.md"])),
         *_menu("Code", code),
-        *_menu("Manual", pages(path for path in manual if path not in FIRST)),
+        *_menu("Manual", [*manual_pages, {"About the course": "about.md"}]),
     ]
 
 

@@ -49,7 +49,13 @@
       securityLevel: "strict",
       theme: "base",
       fontFamily: value("--md-text-font-family"),
-      flowchart: { nodeSpacing: 30, rankSpacing: 32, padding: 10, wrappingWidth: 130 },
+      flowchart: {
+        nodeSpacing: 30,
+        rankSpacing: 32,
+        padding: 10,
+        wrappingWidth: 130,
+        subGraphTitleMargin: { top: 2, bottom: 14 },
+      },
       sequence: { mirrorActors: false, actorMargin: 30, width: 120, height: 44 },
       themeVariables: {
         darkMode: dark,
