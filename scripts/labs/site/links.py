@@ -17,12 +17,6 @@ LINK = re.compile(
 )
 MOVED = {"README.md": "about.md"}  # The front page takes the README's place.
 IMAGES = (".png", ".svg")
-# Pages that are linked to but not yet written. A link to one shows as plain text.
-AWAITED = re.compile(
-    r"docs/(glossary|instructors|platforms|speed|repair|troubleshooting|site)\.md"
-    r"|docs/images/site\.png|modules/[^/]+/[^/]+\.md|snapshots/[^/]+/README\.md"
-    r"|optional/(guarded-host|frameworks|live-model|mcp-example)(/.*)?"
-)
 
 
 @dataclass
@@ -43,7 +37,7 @@ class Links:
             path = posixpath.normpath(posixpath.join(folder, unquote(target.path)))
             place = self._place_of(path)
             if place is None:  # The generator reports a dead link, and stops.
-                return found["text"] if AWAITED.fullmatch(path) else found[0]
+                return found[0]
             keep = target.fragment and path.endswith(".md")
             anchor = f"#{target.fragment}" if keep else ""
             return f"[{found['text']}]({relative(place, page)}{anchor})"
