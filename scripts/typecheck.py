@@ -13,6 +13,11 @@ from pathlib import Path
 from labs.bootstrap import SCRIPTS, enter_tool_environment
 from labs.envs import cache_folder, cached_python
 
+BENCHMARKS_IN_LABS = {
+    "frameworks": "bench/in_frameworks.py",
+    "guarded-host": "bench/in_host.py",
+}
+
 
 def mypy(folder: Path, paths: list[str], packages: Path, imports: str = "") -> bool:
     """Check `paths` in a folder, against the packages of the Python `packages`."""
@@ -56,6 +61,11 @@ def main() -> int:
             if source(name):
                 python = cached_python(*sorted(lab.source.glob("requirements*.txt")))
                 passed.append(mypy(lab.source, source(name), python, imports))
+        for name, file in BENCHMARKS_IN_LABS.items():
+            folder = course.root / "optional" / name
+            python = cached_python(folder / "requirements.txt")
+            with_lab = os.pathsep.join([imports, str(folder)])
+            passed.append(mypy(SCRIPTS, [file], python, with_lab))
     return 0 if all(passed) else 1
 
 

@@ -18,14 +18,15 @@ def stop_tree(process: subprocess.Popen[bytes]) -> None:
             process.kill()
     else:
         # An MCP client gives its server a new group, so one signal is not enough.
-        family = _family(process.pid) if process.poll() is None else [process.pid]
-        for pid in family:
+        pids = family_of(process.pid) if process.poll() is None else [process.pid]
+        for pid in pids:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(pid, signal.SIGKILL)
     process.wait()
 
 
-def _family(root: int) -> list[int]:
+def family_of(root: int) -> list[int]:
+    """A process and all its descendants."""
     children: dict[int, list[int]] = {}
     for pid, parent in _parents():
         children.setdefault(parent, []).append(pid)

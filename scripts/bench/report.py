@@ -1,0 +1,71 @@
+"""Turn samples into a verdict, and verdicts into a Markdown table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal
+
+HEADINGS = ["Work", "Measured", "Against", "Baseline", "Ratio", "Target", "Result"]
+Unit = Literal["s", "MB"]
+
+
+def amount(value: float, unit: Unit) -> str:
+    """A time or a size, in the unit that reads best."""
+    if unit == "MB":
+        return f"{value:.0f} MB"
+    return f"{value * 1000:.2f} ms" if value < 0.1 else f"{value:.2f} s"
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Samples of some work and of its baseline, and the largest ratio allowed."""
+
+    work: str
+    against: str
+    target: float
+    ours: Sequence[float]
+    theirs: Sequence[float]
+    unit: Unit = "s"
+
+    @property
+    def ratio(self) -> float:
+        """The ratio of the medians."""
+        return median(self.ours) / median(self.theirs)
+
+    @property
+    def met(self) -> bool:
+        """Judged before rounding."""
+        return self.ratio <= self.target
+
+    def cells(self) -> list[str]:
+        """Every column but the last."""
+        ours, theirs = (amount(median(s), self.unit) for s in (self.ours, self.theirs))
+        ratio, target = f"{self.ratio:.2f}", f"{self.target:g} or less"
+        return [self.work, ours, self.against, theirs, ratio, target]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One figure that has no baseline, and the most that it may be."""
+
+    work: str
+    target: float
+    value: float
+    unit: Unit
+
+    @property
+    def met(self) -> bool:
+        """Judged before rounding."""
+        return self.value <= self.target
+
+    def cells(self) -> list[str]:
+        """Every column but the last."""
+        target = f"{self.target:g} {self.unit} or less"
+        return [self.work, amount(self.value, self.unit), "", "", "", target]
+
+
+def as_table(rows: Iterable[Pair | Limit]) -> str:
+    """One line for each row."""
+    lines = [HEADINGS, ["---"] * len(HEADINGS)]
+    lines += [[*row.cells(), "met" if row.met else "**missed**"] for row in rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

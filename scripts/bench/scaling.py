@@ -1,0 +1,66 @@
+"""Ten times the work, against the usual size: time and memory."""
+
+import json
+import re
+import shutil
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from bench.commands import LABS, Command, Cost, watched
+from bench.pairs import new_project
+from bench.report import Pair
+from bench.turns import take_turns
+from labs.course import PROJECT, Course
+from labs.creating import write_project
+from labs.errors import LabsError
+
+TIMES = 10
+
+
+def evaluation(course: Course, scratch: Path) -> Sequence[Pair]:
+    """`eval` on ten copies of the practice tickets, each with IDs of its own."""
+    folder, python = new_project(scratch)
+    text = (folder / "data/tickets.toml").read_text(encoding="utf-8")
+    tickets, count = text[text.index("[[tickets]]") :], text.count("[[tickets]]")
+    copies = [re.sub(r'(?m)^id = "', f'id = "{n}-', tickets) for n in range(TIMES)]
+    (folder / "many.toml").write_text("\n".join(copies), encoding="utf-8")
+    usual: Command = [python, "-m", "resolver", "eval"]
+    many: Command = [*usual, "--tickets", "many.toml"]
+    large, small = take_turns(3, *(partial(watched, c, folder) for c in (many, usual)))
+    return _rows(f"`eval` on {count * TIMES} tickets", f"{count} tickets", large, small)
+
+
+def classroom(course: Course, scratch: Path, usual: int) -> Sequence[Pair]:
+    """`labs class` on ZIP files, with as many learners at the end of each module."""
+    zips = []
+    for unit in course.project.units:
+        folder = scratch / unit.last_step
+        write_project(course, unit.last_step, folder / PROJECT)
+        zips.append(shutil.make_archive(str(folder), "zip", folder))
+
+    def grade(size: int) -> Cost:
+        folder = scratch / f"class-of-{size}"
+        folder.mkdir()
+        for number in range(size):
+            shutil.copy(zips[number % len(zips)], folder / f"learner-{number}.zip")
+        cost = watched([*LABS, "class", folder], scratch)
+        report = json.loads((folder / "class-report/class.json").read_bytes())
+        graded = [each for learner in report["learners"] for each in learner["folders"]]
+        if sum(each["passed"] == each["expected"] for each in graded) != size:
+            raise LabsError(f"Not all of the {size} sound projects passed their tests.")
+        return cost
+
+    grade(1)  # Fill the caches. The large class is too slow to repeat.
+    small, large = grade(usual), grade(usual * TIMES)
+    work = f"`labs class` on {usual * TIMES} projects"
+    return _rows(work, f"{usual} projects", [large], [small])
+
+
+def _rows(work: str, against: str, large: list[Cost], small: list[Cost]) -> list[Pair]:
+    our_time, our_memory = zip(*large, strict=True)
+    usual_time, usual_memory = zip(*small, strict=True)
+    return [
+        Pair(f"{work}: time", against, 11, our_time, usual_time),
+        Pair(f"{work}: memory", against, 1.5, our_memory, usual_memory, "MB"),
+    ]

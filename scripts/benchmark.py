@@ -1,0 +1,74 @@
+"""Measure the course's speed against its targets, and print a Markdown table.
+
+Exit 0: every target is met, 1: one is missed, 2: something could not be measured.
+docs/speed.md has the method.
+"""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from labs.bootstrap import enter_tool_environment
+from labs.errors import LabsError
+
+
+def main() -> int:
+    """Run the chosen measurements, one after another. Return the exit status."""
+    from bench import limits, pairs, scaling
+    from bench.report import Limit, Pair, as_table
+    from labs.course import Course, load_course
+
+    known: dict[str, Callable[[Course, Path], Sequence[Pair | Limit]]] = {
+        "new": pairs.new,
+        "run": pairs.first_ticket,
+        "flow": pairs.flow,
+        "check": pairs.check,
+        "mcp": pairs.mcp,
+        "eval": scaling.evaluation,
+        "class": lambda course, folder: scaling.classroom(course, folder, size),
+        "tests": limits.tests,
+        "memory": limits.memory,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"{', '.join(known)}. Default: all."
+    )
+    parser.add_argument(
+        "--class-size",
+        type=int,
+        choices=range(5, 31, 5),  # as many learners in each of the five modules
+        default=30,
+        help="the smaller of the two classes. Default: 30.",
+    )
+    args = parser.parse_args()
+    names, size = [name.lower() for name in args.names] or list(known), args.class_size
+    if unknown := [name for name in names if name not in known]:
+        parser.error(f"There is no {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    if sys.platform != "linux":
+        parser.error("This needs Linux, because it reads memory use from /proc.")
+
+    course, load, failed = load_course(), os.getloadavg()[0], False
+    rows: list[Pair | Limit] = []
+    for name in dict.fromkeys(names):
+        print(f"Measuring {name}...", file=sys.stderr)
+        with tempfile.TemporaryDirectory(prefix="labs-benchmark-") as scratch:
+            try:
+                rows += known[name](course, Path(scratch))
+            except LabsError as error:  # The other figures are still worth having.
+                print(f"{name} was not measured. {error}", file=sys.stderr)
+                failed = True
+    print(as_table(rows))
+    print(
+        f"\nLinux on {platform.machine()}, {os.cpu_count()} cores, Python "
+        f"{platform.python_version()}. Load average at the start: {load:.1f}."
+    )
+    return 2 if failed else 0 if all(row.met for row in rows) else 1
+
+
+if __name__ == "__main__":
+    enter_tool_environment()
+    sys.exit(main())
