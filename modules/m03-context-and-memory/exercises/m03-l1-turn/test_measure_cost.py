@@ -29,7 +29,7 @@ def test_the_total_counts_every_request_and_nothing_else(requests):
 
 def test_a_long_run_is_measured_to_its_end(requests):
     measure_cost.tokens_sent(40, 1_000_000)
-    assert len(requests) == 41, "A budget stopped the run. See run.stop and raise it."
+    assert len(requests) == 41, "The run was cut short. run.stop names the limit."
 
 
 def test_the_context_limit_is_the_one_that_was_asked_for(requests):
