@@ -112,6 +112,20 @@ def test_a_file_in_the_wrong_encoding_fails_no_exercise(tiny, ana):
     assert [fault.code for fault in result.faults] == ["utf-16"]
 
 
+def test_a_file_that_stops_pytest_fails_no_exercise(tiny, ana):
+    write_files(learner(tiny, ana, "m01-l2"), {"json.py": b""})
+    result = graded(tiny, ana)
+    assert set(result.exercises.values()) == {"not checked"}
+    assert [fault.code for fault in result.faults] == ["shadowed-package"]
+
+
+def test_a_test_that_the_course_changed_is_not_laid_to_the_learner(tiny, ana):
+    learner(tiny, ana, "m01-l2")
+    edit(tiny.root / "snapshots/end-of-m01/tests/test_half.py", "def ", "# New\ndef ")
+    findings = graded(tiny, ana).folders[0].findings
+    assert [note.code for note in findings] == ["course-updated"]
+
+
 def test_a_copied_snapshot_earns_no_credit(tiny, ana):
     shutil.copytree(tiny.root / "snapshots/end-of-m01", ana)
     assert set(graded(tiny, ana).exercises.values()) == {"skipped"}

@@ -214,3 +214,5 @@ def test_a_large_folder_does_not_hide_the_rest_of_the_plan(labs, project):
     put(project, {f"many/{n}.py": "" for n in range(30)} | {SUMS: "mine"})
     assert f"remove many/ (30 files) replace {SUMS}" in labs("reset", 2)
     assert "many/29.py" in labs("reset --dry-run")
+    assert "extra many/ (30 files)" in labs("diff")
+    assert "many/29.py" in labs("diff --names")

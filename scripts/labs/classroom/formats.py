@@ -45,10 +45,11 @@ def as_table(report: Report) -> str:
         lines.append("\nWhere the room is stuck:")
         for exercise, names, why in stuck[:MOST_STUCK]:
             lines += [f"  {exercise.id}: {len(names)} failing", wrap(why, "    ")]
-    if troubled := [learner for learner in report.learners if learner.diagnosis]:
+    if troubled := [learner for learner in report.learners if learner.troubles]:
         lines.append("\nDiagnosis:")
         for learner in troubled:
-            lines += [f"  {learner.name}", wrap(learner.diagnosis, "    ")]
+            lines.append(f"  {learner.name}")
+            lines += [wrap(trouble, "    ") for trouble in learner.troubles]
     return "\n".join(lines)
 
 
@@ -66,7 +67,8 @@ def as_csv(report: Report) -> bytes:
     writer.writerow(["learner", *totals, "diagnosis", *names])
     for learner in report.learners:
         marks = ["" if learner.refused else learner.status(name) for name in names]
-        cells = [_text(learner.name), *_totals(learner), _text(learner.diagnosis)]
+        diagnosis = " ".join(learner.troubles)
+        cells = [_text(learner.name), *_totals(learner), _text(diagnosis)]
         writer.writerow([*cells, *marks])
     return text.getvalue().encode("utf-8-sig")
 

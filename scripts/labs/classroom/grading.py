@@ -22,6 +22,7 @@ from labs.workspace import Workspace
 
 # Faults that stop code from loading, and say nothing of what a learner understands.
 ACCIDENTS = {"utf-16", "not-utf-8", "merge-markers", "shadowed-package"}
+ACCIDENTS |= {"mixed-snapshots", "missing-files"}
 
 
 def grade_class(
@@ -143,7 +144,8 @@ def _findings(runner: Runner, marked: Marked) -> list[Finding]:
                 commands=["labs doctor"],
             )
         )
-    edited = [path for path in diagnosis.changed if path.startswith("tests/")]
+    named = {path for finding in diagnosis.findings for path in finding.paths}
+    edited = [p for p in diagnosis.changed if p.startswith("tests/") and p not in named]
     if edited:
         symptom = f"These tests differ from the course's: {some(edited)}."
         note = _note("own-tests", symptom, "The course's copies were used.")

@@ -124,6 +124,6 @@ def _mark(answer: Answer, result: CheckResult) -> Mark:
     )
     never_ran = result.problem in (NOT_RUN.problem, NO_PYTEST)
     blocked = elsewhere and (result.failures or never_ran)
-    loads = not (result.failures and all(map(_cannot_load, result.failures)))
+    loads = not all(map(_cannot_load, result.failures))
     status = Status.NOT_CHECKED if blocked else Status.FAILING
     return Mark(status, first_cause(result), loads)

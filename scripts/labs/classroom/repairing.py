@@ -46,8 +46,8 @@ def chosen(submissions: list[Submission], names: list[str]) -> list[Submission]:
             close = difflib.get_close_matches(name, [s.name for s in submissions], 1)
             guess = f" Did you mean {close[0]}?" if close else ""
             raise LabsError(
-                f"{len(matches)} submissions are named {name}. Nothing was changed."
-                + guess
+                f"{len(matches) or 'No'} submissions are named {name}. Nothing was "
+                f"changed.{guess}"
             )
         found += matches
     return list(dict.fromkeys(found))

@@ -27,7 +27,7 @@ class Mark(NamedTuple):
 
     status: Status
     why: str = ""
-    loads: bool = True  # False if the check never got past importing the code
+    loads: bool = True  # False if the check ended before it found a broken rule
 
 
 class Folder(BaseModel):
@@ -68,9 +68,11 @@ class Learner(BaseModel):
         return [f for folder in self.folders for f in folder.findings if f.fault]
 
     @property
-    def diagnosis(self) -> str:
+    def troubles(self) -> list[str]:
         """The refusal, or the cause of each fault."""
-        return self.refused or " ".join(f"{f.symptom} {f.cause}" for f in self.faults)
+        if self.refused:
+            return [self.refused]
+        return [f"{fault.symptom} {fault.cause}" for fault in self.faults]
 
 
 class Column(BaseModel):

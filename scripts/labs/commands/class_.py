@@ -19,6 +19,7 @@ from labs.envs import cached_python
 from labs.errors import LabsError
 from labs.locating import open_for_repair
 from labs.output import agree, say, say_next
+from labs.preview import shortened
 from labs.steps import sources_at
 from labs.workspace import shown
 
@@ -99,7 +100,7 @@ def _repair(
             for reset in repair.resets:
                 workspace = reset.workspace
                 say(f"{repair.name}: {workspace.track.name}, at {workspace.step}")
-                say("\n".join(reset.lines()) or "  No file would change.")
+                say(shortened(reset.lines()) or "  No file would change.")
         agree("Go ahead? Their files are backed up first.", yes)
         for repair in repairs:
             repair.apply()

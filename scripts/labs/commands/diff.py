@@ -8,6 +8,7 @@ from labs.diffs import diff
 from labs.inventory import Inventory, is_under
 from labs.locating import find_for_repair
 from labs.output import say
+from labs.preview import shortened
 from labs.resetting import chosen_paths, step_here
 from labs.steps import same_text
 
@@ -36,7 +37,7 @@ def command(
     if files:
         wanted = chosen_paths(workspace, files, paths)
         paths = [path for path in paths if is_under(path, *wanted)]
-    count = 0
+    count, named = 0, []
     for path in paths:
         mine, theirs = inventory.read(path), course.get(path)
         if same_text(mine, theirs):
@@ -44,7 +45,7 @@ def command(
         whole = mine is None or theirs is None
         if names or b"\0" in (mine or b"") or (whole and not files):
             state = "missing" if mine is None else "extra" if whole else "changed"
-            say(f"  {state:8} {path}")
+            named.append(f"  {state:8} {path}")
         else:
             old, new = f"{path} ({step})", f"{path} (yours)"
             text = diff(theirs or b"", mine or b"", old, new)
@@ -52,5 +53,7 @@ def command(
                 continue  # Only the last line's end differs.
             print(text)
         count += 1
+    if named:
+        say("\n".join(named) if names else shortened(named))
     counted = {0: "No file differs", 1: "1 file differs"}.get(count)
     say(f"{counted or f'{count} files differ'} from {step}.")

@@ -32,7 +32,9 @@ def _show(diagnosis: Diagnosis) -> None:
     say(f"Step:    {diagnosis.step} ({differ or f'{count} files differ'})")
     if tests := diagnosis.tests:
         usual = tests.ok and tests.passed == tests.expected
-        expected = "" if usual else f" (the course has {tests.expected} passed)"
+        expected = (
+            "" if usual else f" (a clean, solved copy has {tests.expected} passed)"
+        )
         say(f"Tests:   {tests.summary}{expected}")
     for finding in diagnosis.findings:
         say(f"\n{'Fault' if finding.fault else 'Note'}: {finding.code}")
