@@ -1,5 +1,7 @@
 """The `labs` command: find each subcommand by its file, and show errors plainly."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -44,6 +46,7 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 def main() -> None:
     """Run the command line. Exit 0: good, 1: a check failed, 2: a refusal."""
+    atexit.register(gc.freeze)  # Looking for garbage on the way out only takes time.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Keep our lines in order with a child's, and survive a narrow code page.
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")

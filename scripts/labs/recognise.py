@@ -28,20 +28,23 @@ class Likeness(NamedTuple):
         return present > self.missing and self.same >= max(2, present // 4)
 
 
-def likenesses(course: Course, track: Track, folder: Path) -> list[Likeness]:
+def likenesses(
+    course: Course, track: Track, folder: Path, done_at_least: int = 0
+) -> list[Likeness]:
     """Compare the folder with the track's first step, then with each lesson's."""
 
     @cache
     def read(file: Path) -> bytes | None:
         return plain(file.read_bytes()) if file.is_file() else None
 
+    @cache
+    def own(path: str) -> bytes | None:
+        return read(folder / path)
+
     found = []
-    for done in range(len(track.lessons) + 1):
+    for done in range(done_at_least, len(track.lessons) + 1):
         step = track.step_after(done)
-        pairs = [
-            (read(folder / path), source)
-            for path, source in sources_at(course, step).items()
-        ]
+        pairs = [(own(path), file) for path, file in sources_at(course, step).items()]
         missing = sum(mine is None for mine, _ in pairs)
         same = sum(mine is not None and mine == read(source) for mine, source in pairs)
         found.append(Likeness(step, same, len(pairs) - same - missing, missing))
@@ -56,7 +59,7 @@ def nearest_step(course: Course, folder: Path, at_least: str | None) -> str | No
     """
     if at_least:
         track = course.track_of(at_least)
-        found = likenesses(course, track, folder)[track.steps[at_least] :]
+        found = likenesses(course, track, folder, track.steps[at_least])
         found = [found[0], *(like for like in found[1:] if like.convincing)]
     else:
         found = [

@@ -3,6 +3,7 @@
 It is copied out and runs on the learner's Python, so it imports nothing of the tool.
 """
 
+import gc
 import json
 import traceback
 from pathlib import Path
@@ -78,3 +79,4 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
 
 def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
     _write(event="ended", tests=session.testscollected, status=int(exitstatus))
+    gc.freeze()  # The verdict is in, so spare pytest and Python their slow tidying up.
