@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import importlib
 import io
 import os
@@ -65,4 +66,6 @@ if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A ticket may hold characters that this terminal cannot show.
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(main(sys.argv[1:]))
+    exit_status = main(sys.argv[1:])
+    gc.freeze()  # Saves time: Python would search for garbage on its way out.
+    sys.exit(exit_status)
