@@ -1,0 +1,84 @@
+"""Servers that never start, and a server on a loopback port."""
+
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from guarded_host import LAB
+from guarded_host.allow_list import ServerRule, ToolRule
+from guarded_host.connection import connect
+from guarded_host.errors import HostError
+from guarded_host.host import GuardedHost, lock_of
+from resolver.agentic import tool_call
+
+ON_A_PORT = """
+import os, socket, uvicorn
+from mcp.server.mcpserver import Context, MCPServer
+
+server = MCPServer("web", log_level="CRITICAL")
+
+@server.tool(structured_output=False)
+def token(context: Context) -> str:
+    return context.request_context.request.headers["authorization"]
+
+@server.tool()
+def die() -> str:
+    os._exit(1)
+
+listener = socket.create_server(("127.0.0.1", 0))
+print(listener.getsockname()[1], flush=True)
+config = uvicorn.Config(server.streamable_http_app(), log_level="critical")
+uvicorn.Server(config).run([listener])
+"""
+
+
+@contextmanager
+def listening():
+    command = [sys.executable, "-c", ON_A_PORT]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield f"http://127.0.0.1:{int(server.stdout.readline())}/mcp"
+        finally:
+            server.kill()
+
+
+@pytest.mark.parametrize("protocol", ["auto", "legacy"])
+def test_a_server_at_a_url_gets_its_token_and_may_die(protocol, monkeypatch):
+    monkeypatch.setenv("WEB_TOKEN", "practice")
+    tools = dict.fromkeys(["token", "die"], ToolRule(writes=False))
+    with listening() as url:
+        rule = ServerRule(
+            url=url, token_env="WEB_TOKEN", protocol=protocol, tools=tools
+        )
+        with connect("web", rule, LAB) as connection:
+            host = GuardedHost([connection], lock_of([connection]))
+            reads = host.reads()
+            assert reads.dispatch(tool_call("token", {})).value == "Bearer practice"
+            result = reads.dispatch(tool_call("die", {}))
+            assert result.fatal and "has stopped" in str(result.error)
+            with pytest.raises(HostError):
+                host.reads()
+
+
+def test_a_port_where_nothing_listens_is_explained():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        rule = ServerRule(url=f"http://127.0.0.1:{ours.getsockname()[1]}/mcp")
+        with pytest.raises(HostError, match="did not start"), connect("a", rule, LAB):
+            pass
+
+
+def test_a_server_that_is_silent_from_the_start_is_given_up():
+    command = ["python", "-c", "import sys; sys.stdin.read()"]
+    rule = ServerRule(command=command, start_timeout=0.5)
+    with pytest.raises(HostError, match="no answer in time"), connect("a", rule, LAB):
+        pass
+
+
+def test_a_missing_program_is_explained(tmp_path):
+    rule = ServerRule(command=[str(tmp_path / "missing")])
+    with pytest.raises(HostError, match="did not start"), connect("a", rule, LAB):
+        pass
