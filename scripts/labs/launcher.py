@@ -21,6 +21,19 @@ def write_launcher(folder: Path) -> None:
     script.write_bytes(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode())
     script.chmod(0o755)
     if sys.platform == "win32":
-        words = " ".join(f'"{word}"'.replace("%", "%%") for word in command)
-        # cmd.exe reads a batch file in the console's code page.
-        (folder / "labs.cmd").write_text(f"@{words} %*\n", encoding="oem")
+        _write_batch_file(folder, command)
+
+
+def _write_batch_file(folder: Path, command: list[str]) -> None:
+    """cmd.exe reads a batch file in the console's code page, which has few letters."""
+    words = " ".join(f'"{word}"'.replace("%", "%%") for word in command)
+    try:
+        line = f"@{words} %*\r\n".encode("oem")
+    except UnicodeEncodeError:
+        # Python can spell any path. The price: this launcher needs a working .venv.
+        relay = f"raise SystemExit(subprocess.call({command!a} + sys.argv[1:]))"
+        (folder / "labs-relay.py").write_text(
+            f"import subprocess, sys\n{relay}\n", encoding="ascii"
+        )
+        line = b'@"%~dp0python.exe" "%~dp0labs-relay.py" %*\r\n'
+    (folder / "labs.cmd").write_bytes(line)
