@@ -1,7 +1,10 @@
 """Fixtures of the `browser` tier: the full site, under a sub-path, in Chromium."""
 
+import json
 import os
 import shutil
+import time
+from functools import partial
 from threading import Thread
 
 import pytest
@@ -9,10 +12,23 @@ import pytest
 from labs.course import load_course
 from labs.locks import locked
 from labs.site.build import build_site
-from labs.site.serve import local_server
+from labs.site.serve import Handler, local_server
 
 SUB_PATH = "some/course"
 PATIENCE = 120_000  # milliseconds; far above any real wait on a busy machine
+UNDRAWN = "document.querySelectorAll('.diagram:not(.drawn)').length"
+
+
+class EmptySearch(Handler):
+    """Each page indexes the whole site as it loads, and only one test searches."""
+
+    def do_GET(self):
+        if not self.path.endswith("/search_index.json"):
+            return super().do_GET()
+        self.send_response(200)
+        self.end_headers()
+        config = {"lang": ["en"], "separator": " ", "pipeline": [], "fields": {}}
+        return self.wfile.write(json.dumps({"config": config, "docs": []}).encode())
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +56,7 @@ def chromium():
     with sync_playwright() as playwright:
         # No name resolves, so nothing but the test's own server can be reached.
         rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        flags = [rules, "--no-proxy-server"]
+        flags = [rules, "--no-proxy-server", "--disable-gpu"]
         browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser
         browser.close()
@@ -50,10 +66,13 @@ def chromium():
 def visit(chromium, full_site):
     """Open a page as a new reader. Any error or outside request fails the test."""
     faults, contexts = [], []
-    server = local_server(full_site.parent.parent, 0)
+    top = full_site.parent.parent
+    server = local_server(top, 0)
     Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
 
-    def open_page(path, path_of_site=SUB_PATH, **options):
+    def open_page(path, path_of_site=SUB_PATH, search=False, **options):
+        handler = Handler if search else EmptySearch
+        server.RequestHandlerClass = partial(handler, directory=top)
         base = f"http://127.0.0.1:{server.server_port}/{path_of_site}/"
         context = chromium.new_context(base_url=base, **options)
         contexts.append(context)
@@ -87,5 +106,7 @@ def visit(chromium, full_site):
 def go(page, path):
     """Load a page, and wait until its diagrams are drawn or one has failed."""
     page.goto(path)
-    while page.locator(".diagram:empty").count() and not page.faults:
-        page.wait_for_timeout(50)
+    deadline = time.monotonic() + PATIENCE / 1000
+    while page.evaluate(UNDRAWN) and not page.faults:
+        assert time.monotonic() < deadline, f"A diagram of {path} was never drawn."
+        page.wait_for_timeout(100)

@@ -92,11 +92,18 @@ def test_the_system_and_dark_mode_stay_chosen(visit):
 
 
 def test_search_and_the_next_link_lead_to_lessons(visit):
-    page = visit(lesson_page("m01-l1"))
+    page = visit(lesson_page("m01-l1"), search=True)
     page.locator(".md-footer__link--next").click()
     page.wait_for_url(lesson_page("m01-l2"))
     page.get_by_role("textbox", name="Search").press_sequentially("reconcile")
     page.locator(".md-search-result__link[href*='2-side-effects']").first.wait_for()
+
+
+def test_a_wide_diagram_becomes_a_column_on_a_phone(visit):
+    for options, is_row in (({}, True), ({"viewport": PHONE}, False)):
+        page = visit(lesson_page("m01-l4"), **options)
+        box = page.locator(".diagram svg").bounding_box()
+        assert (box["width"] > box["height"]) == is_row
 
 
 def test_the_viewer_steps_by_button_and_by_key(visit):

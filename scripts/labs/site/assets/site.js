@@ -80,6 +80,7 @@
       const column = source.replace(/^flowchart LR/, "flowchart TD");
       const fits = (await draw(figure, source)) <= figure.clientWidth;
       if (!fits && column !== source) await draw(figure, column);
+      figure.classList.add("drawn");
     }
     mendAccess();
   }
