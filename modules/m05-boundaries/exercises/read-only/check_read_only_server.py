@@ -6,7 +6,7 @@ import sqlite3
 from pathlib import Path
 
 import pytest
-from client import CALLS, CUSTOMER, World, text_of
+from client import CALLS, CUSTOMER, PROJECT, World, text_of
 from mcp import Client
 
 SERVER = Path(__file__).with_name("read_only_server.py")
@@ -28,6 +28,7 @@ def seen(tmp_path, monkeypatch):
         async with Client(server) as client:
             return [await client.call_tool("get_order", call) for call in CALLS]
 
+    monkeypatch.setenv("RESOLUTION_WORKFLOW", str(PROJECT))
     monkeypatch.setenv("LARKFIELD_CUSTOMER", CUSTOMER)
     monkeypatch.setenv("LARKFIELD_DB", str(tmp_path / "shop.db"))
     with World(tmp_path / "shop.db") as world:
