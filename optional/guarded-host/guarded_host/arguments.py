@@ -94,6 +94,7 @@ def check_rule(name: str, published: Json, rule: ToolRule) -> None:
     for argument, rules in rule.tighten.items():
         if argument in rule.given:
             raise HostError(f"{argument} of {name} is given, so do not tighten it.")
+        compile_schema(rules, f"tighten.{argument} of {name}")
         check_keywords(rules, f"tighten.{argument} of {name}")
 
 

@@ -136,6 +136,8 @@ def why_no_start(name: str, error: Exception, log: TextIO) -> str:
     log.buffer.seek(max(0, log.buffer.seek(0, os.SEEK_END) - 400))
     last_words = log.buffer.read().decode("utf-8", "replace").splitlines()[-2:]
     lines += [f"It said: {line}" for line in last_words]
+    if isinstance(error, TimeoutError):
+        lines.append("Text on its stdout with no line ending can hide a reply.")
     return "\n".join([*lines, "Check its command or url in the allow-list."])
 
 

@@ -25,11 +25,14 @@ def read_file(path: Path, parse: Callable[[str], object], shape: type[Shape]) ->
     except (ValueError, RecursionError) as error:
         raise HostError(f"Cannot read {path}: {error}.") from None
     found = document.pop("format", None) if isinstance(document, dict) else None
-    if found is None:
-        raise HostError(f"{path} does not give its format. It must be {FORMAT}.")
+    if type(found) is not int:
+        raise HostError(
+            f"{path} does not give its format. At its top, format must be the "
+            f"number {FORMAT}, with no quotes."
+        )
     if found != FORMAT:
         raise HostError(
-            f"{path} has format {found!r}, and this host reads only format {FORMAT}.\n"
+            f"{path} has format {found}, and this host reads only format {FORMAT}.\n"
             "If a newer host wrote it, use that one."
         )
     try:

@@ -83,7 +83,11 @@ def parts_of(pin: Pin | None) -> dict[str, list[str]]:
 def read_lock(path: Path) -> Lock:
     if not path.exists():
         raise HostError(f"There is no {path.name}. Run: {REVIEW}")
-    return read_file(path, json.loads, Lock)
+    try:
+        return read_file(path, json.loads, Lock)
+    except HostError as error:
+        mend = f"Restore the file, or move it away and run: {REVIEW}"
+        raise HostError(f"{error}\n{mend}") from None
 
 
 def write_lock(path: Path, lock: Lock) -> None:

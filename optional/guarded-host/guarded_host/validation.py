@@ -13,6 +13,7 @@ from jsonschema import (  # type: ignore[import-untyped]
 )
 from jsonschema.protocols import Validator  # type: ignore[import-untyped]
 from referencing import Registry as References
+from referencing.jsonschema import DRAFT202012
 
 from guarded_host.errors import HostError
 from guarded_host.remote_tool import Json
@@ -38,12 +39,9 @@ def check_keywords(rules: Json, owner: str) -> None:
     """JSON Schema ignores a word that it does not know. In our own rules, we do not."""
     if unknown := sorted(rules.keys() - KEYWORDS):
         raise HostError(f"{owner} has {unknown[0]}, which JSON Schema would ignore.")
-    for inner in (rules.get("properties"), rules.get("$defs")):
-        for each in inner.values() if isinstance(inner, dict) else ():
-            if isinstance(each, dict):
-                check_keywords(each, owner)
-    if isinstance(rules.get("items"), dict):
-        check_keywords(rules["items"], owner)
+    for inner in DRAFT202012.subresources_of(rules):  # In items, anyOf and so on.
+        if isinstance(inner, dict):
+            check_keywords(inner, owner)
 
 
 @cache

@@ -11,9 +11,11 @@ TOOLS = [
 STATES = {"LK-111111": "in_transit", "LK-222222": "delivered", "LK-333333": "lost"}
 
 
-def call(name: str, arguments: Json) -> Json:
+def call(name: str, arguments: Json) -> Json | str:
     if name != "track_parcel":
         return {"done": name}
+    if arguments.get("order_id") == "LK-888888":
+        return "Service unavailable."
     if arguments.get("order_id") == "LK-999999":
         return {"message": "Try again later."}
     state = STATES.get(arguments.get("order_id", ""), "error 17")

@@ -34,6 +34,8 @@ def test_an_allow_list_saved_on_windows_reads_the_same(tmp_path):
     ("text", "cause"),
     [
         ("", "does not give its format"),
+        ('format = "1"', "with no quotes"),
+        ("format = true", "the number 1"),
         ("format = 2", "format 2"),
         ("format = ", "Cannot read"),
         (START, "either a command or a url"),
@@ -83,6 +85,29 @@ def test_a_reference_in_a_schema_is_never_fetched(tmp_path):
 def test_a_schema_that_is_not_one_stops_the_host():
     with pytest.raises(HostError, match="not a valid schema"):
         send("{}", a={"type": "money"})
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ({"result": {"type": "Object"}}, "not a valid schema"),
+        ({"result": {"properties": {"a": {"enmu": [1]}}}}, "enmu"),
+        ({"tighten": {"limit": {"anyOf": [{"maximun": 3}]}}}, "maximun"),
+        ({"tighten": {"limit": {"anyOf": 3}}}, "not a valid schema"),
+    ],
+)
+def test_a_rule_that_would_check_nothing_stops_the_host(rule, cause):
+    tools = {"find": READ["find"] | rule}
+    with pytest.raises(HostError, match=cause), host_for(Stub().server, tools):
+        pass
+
+
+def test_a_damaged_lock_is_explained_and_left_alone(tmp_path, capsys):
+    (tmp_path / "a.toml").write_text(COMMAND, encoding="utf-8")
+    (tmp_path / "a.lock").write_text("<<<<<<< HEAD", encoding="utf-8")
+    assert main(["review", "--allow-list", str(tmp_path / "a.toml")]) == 2
+    assert "Restore the file" in capsys.readouterr().err
+    assert (tmp_path / "a.lock").read_text(encoding="utf-8") == "<<<<<<< HEAD"
 
 
 def test_a_name_that_is_listed_twice_is_refused():

@@ -78,6 +78,15 @@ def test_a_server_that_is_silent_from_the_start_is_given_up():
         pass
 
 
+def test_a_banner_that_swallows_the_first_reply_is_explained():
+    code = "from servers.bare import serve; print('Welcome', end=''); serve([], str)"
+    rule = ServerRule(
+        command=["python", "-c", code], protocol="legacy", start_timeout=2
+    )
+    with pytest.raises(HostError, match="no line ending"), connect("a", rule, LAB):
+        pass
+
+
 def test_a_missing_program_is_explained(tmp_path):
     rule = ServerRule(command=[str(tmp_path / "missing")])
     with pytest.raises(HostError, match="did not start"), connect("a", rule, LAB):

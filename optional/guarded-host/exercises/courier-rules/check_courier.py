@@ -48,7 +48,7 @@ def test_nothing_but_an_order_id_leaves_the_host(text, host):
     assert refused, f"{text!r} was sent to the courier."
 
 
-@pytest.mark.parametrize("order_id", ["LK-444444", "LK-999999"])
+@pytest.mark.parametrize("order_id", ["LK-444444", "LK-888888", "LK-999999"])
 def test_a_result_without_a_known_state_is_a_failure(order_id, host):
     result = track(host, order_id)
     assert not result.ok, f"{result.value} was passed on as a success."
