@@ -81,11 +81,12 @@ def test_a_project_and_mcp_example_are_made_with_no_package_index(run_labs, tmp_
         )
         return (done.stdout + done.stderr).decode(errors="replace")
 
-    (course / "wheels").rename(course / "away")
-    assert "Cannot set up" in run(*bare, "new", cwd=course)
-    (course / "away").rename(course / "wheels")
-
     assert "Proposal:  refund" in run(*bare, "new", cwd=course)
-    assert "Made ../mcp-example" in run(*bare, "start", "m05-l3", "--yes", cwd=project)
+
+    start = [*bare, "start", "m05-l3", "--yes"]
+    (course / "wheels").rename(course / "away")  # There is really no other source.
+    assert "Cannot set up" in run(*start, cwd=project)
+    (course / "away").rename(course / "wheels")
+    assert "Made ../mcp-example" in run(*start, cwd=project)
     lab = desk / "mcp-example"
     assert "Table lamp" in run(venv_python(lab / ".venv"), "client.py", cwd=lab)

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 from fnmatch import fnmatch
 from pathlib import Path
@@ -63,22 +64,29 @@ def download(sets: list[str], platform: Platform, python: str, folder: Path) -> 
     pip += [f"--platform={tag}" for tag in tags]
     uv = [find_uv(), "--quiet", "pip", "compile", "--no-header", "--no-annotate"]
     uv += ["--only-binary=:all:", "--python-platform", name, "--python-version", python]
-    # A wheel of pure Python serves every platform, and the sets share many packages.
-    have = {_pin(wheel) for wheel in folder.glob("*py3-none-any.whl")}
-    for text in sets:
-        with tempfile.TemporaryDirectory() as scratch:
-            wanted, chosen = Path(scratch, "wanted.txt"), Path(scratch, "chosen.txt")
-            wanted.write_text(text, encoding="utf-8")
-            said = run_installer([*uv, str(wanted), "-o", str(chosen)])
-            if not said and (pins := set(chosen.read_text("utf-8").split()) - have):
-                said = run_installer([*pip, "--dest", str(folder), *sorted(pins)])
-                have |= pins
-        if said:
+
+    def run(command: list[str]) -> None:
+        if said := run_installer(command):
             raise LabsError(
                 f"Cannot get the packages for Python {python} on {platform}. The "
                 f"installer said:\n{said}This command needs the network. If a package "
                 "has no wheel there, choose others with --platform and --python."
             )
+
+    def choose(text: str) -> set[str]:
+        with tempfile.TemporaryDirectory() as scratch:
+            wanted, chosen = Path(scratch, "wanted.txt"), Path(scratch, "chosen.txt")
+            wanted.write_text(text, encoding="utf-8")
+            run([*uv, str(wanted), "-o", str(chosen)])
+            return set(chosen.read_text(encoding="utf-8").split())
+
+    # A wheel of pure Python serves every platform, and the sets share many packages.
+    have = {_pin(wheel) for wheel in folder.glob("*py3-none-any.whl")}
+    with ThreadPoolExecutor() as pool:
+        for pins in pool.map(choose, sets):
+            if pins - have:
+                run([*pip, "--dest", str(folder), *sorted(pins - have)])
+                have |= pins
 
 
 def _pin(wheel: Path) -> str:
