@@ -19,7 +19,7 @@ from labs.errors import LabsError
 def main() -> int:
     """Run the chosen measurements, one after another. Return the exit status."""
     from bench import limits, pairs, scaling
-    from bench.report import Limit, Pair, as_table
+    from bench.report import Limit, Pair, as_line, as_table
     from labs.course import Course, load_course
 
     known: dict[str, Callable[[Course, Path], Sequence[Pair | Limit]]] = {
@@ -57,10 +57,14 @@ def main() -> int:
         print(f"Measuring {name}...", file=sys.stderr)
         with tempfile.TemporaryDirectory(prefix="labs-benchmark-") as scratch:
             try:
-                rows += known[name](course, Path(scratch))
+                found = known[name](course, Path(scratch))
             except LabsError as error:  # The other figures are still worth having.
                 print(f"{name} was not measured. {error}", file=sys.stderr)
                 failed = True
+                continue
+        for row in found:  # A long run may be stopped before its table.
+            print(f"  {as_line(row)}", file=sys.stderr)
+        rows += found
     print(as_table(rows))
     print(
         f"\nLinux on {platform.machine()}, {os.cpu_count()} cores, Python "

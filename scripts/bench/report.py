@@ -64,8 +64,16 @@ class Limit:
         return [self.work, amount(self.value, self.unit), "", "", "", target]
 
 
+def as_line(row: Pair | Limit) -> str:
+    """One line of the table, with its verdict."""
+    return _joined([*row.cells(), "met" if row.met else "**missed**"])
+
+
 def as_table(rows: Iterable[Pair | Limit]) -> str:
-    """One line for each row."""
-    lines = [HEADINGS, ["---"] * len(HEADINGS)]
-    lines += [[*row.cells(), "met" if row.met else "**missed**"] for row in rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    """The headings, then each row."""
+    head = [_joined(HEADINGS), _joined(["---"] * len(HEADINGS))]
+    return "\n".join([*head, *map(as_line, rows)])
+
+
+def _joined(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
