@@ -3,7 +3,7 @@
 # must have no hooks and no plugin but search. See docs/site.md.
 site_name: Boundary Labs
 site_description: A hands-on course on letting a language model use tools safely
-site_url: !ENV [SITE_URL, ""]
+site_url: !ENV [SITE_URL, null]  # not "": Zensical would take that for the root
 copyright: MIT licence. This site has no tracker and loads nothing from other sites.
 docs_dir: pages
 site_dir: built
