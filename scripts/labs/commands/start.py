@@ -50,7 +50,7 @@ def command(
     else:
         enter = how_to_enter(workspace.folder)
         say_next(f"go to the folder and activate its environment.\n{enter}")
-        say(f"Then {task}")
+        say(f"There, {task}")
 
 
 def _start(workspace: Workspace, lesson: Lesson, yes: bool) -> None:
