@@ -57,7 +57,8 @@ def walk(course, home):
 
     assert contents(project) == contents(course.project.units[-1].source)
     count = course.project.lessons[-1].tests
-    assert f" {count} passed in " in run(python, "-m", "pytest", cwd=project)
+    summary = run(python, "-m", "pytest", cwd=project).splitlines()[-1]
+    assert summary.strip("= ").startswith(f"{count} passed in ")
 
 
 def test_the_whole_course_can_be_walked(tmp_path):
