@@ -166,3 +166,8 @@ def test_a_reader_that_has_gone_ends_the_command_quietly(resolver):
     os.close(reader)
     with os.fdopen(writer, "wb") as pipe:
         assert resolver("show", "T-90103", status=1, stdout=pipe) == ""
+
+
+def test_an_argument_that_is_not_text_is_refused(resolver):
+    said = resolver("call", "get_order", "--customer", "C-\udcff", status=2)
+    assert "is not valid text" in said

@@ -49,6 +49,8 @@ def main(argv: list[str]) -> int:
         # A reader such as `head` has closed the pipe. Windows calls that EINVAL.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    except UnicodeEncodeError as error:
+        return fail(f"{error.object[:80]!a} is not valid text. Type it again.", 2)
     except KeyboardInterrupt:
         return fail("Stopped.", status=130)
     except sqlite3.DatabaseError as error:
