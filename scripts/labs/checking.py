@@ -10,7 +10,7 @@ from pathlib import Path
 from labs.course import Course
 from labs.envs import cached_python, has_packages, requirements_text, venv_python
 from labs.manifest import Exercise
-from labs.processes import stop_tree
+from labs.processes import ends_within, stop_tree
 from labs.results import CheckResult, read_report
 from labs.steps import Files, check_files, files_at, sources_at, write_files
 
@@ -160,12 +160,12 @@ def _pytest(
         )
     except OSError:
         return CheckResult(problem=NO_PYTEST)
-    report, problem = plugin.with_name("report.jsonl"), None
     try:
-        process.wait(timeout)
-        problem = None if report.exists() else NO_PYTEST
-    except subprocess.TimeoutExpired:
-        problem = f"Stopped after {timeout:g} seconds. Is there a loop that never ends?"
+        ended = ends_within(process, timeout)
     finally:
         stop_tree(process)
+    report = plugin.with_name("report.jsonl")
+    problem = None if report.exists() else NO_PYTEST
+    if not ended:
+        problem = f"Stopped after {timeout:g} seconds. Is there a loop that never ends?"
     return read_report(report, scratch, problem)

@@ -1,12 +1,21 @@
-"""End a process together with everything that it started."""
+"""Wait for a process, and end it together with everything that it started."""
 
 import os
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+
+
+def ends_within(process: subprocess.Popen[bytes], seconds: float | None) -> bool:
+    """Wait for a process. `wait` with a timeout polls, and can return 50 ms late."""
+    waiter = threading.Thread(target=process.wait, daemon=True)
+    waiter.start()
+    waiter.join(seconds)
+    return not waiter.is_alive()
 
 
 def stop_tree(process: subprocess.Popen[bytes]) -> None:
