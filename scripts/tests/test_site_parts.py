@@ -1,6 +1,7 @@
 """The site's parts, each on small inputs: Markdown, links, diffs and the folder."""
 
 import json
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -126,6 +127,17 @@ def test_the_server_is_on_loopback_and_says_when_its_port_is_taken(tmp_path):
             )
         with pytest.raises(LabsError, match="--port 0"):
             local_server(tmp_path, port)
+
+
+def test_a_reader_who_leaves_during_a_download_causes_no_traceback(tmp_path, capsys):
+    write_files(tmp_path, {"big.wasm": bytes(20_000_000)})
+    with local_server(tmp_path, 0) as server:
+        server.daemon_threads = False  # Closing the server then waits for its reply.
+        with socket.create_connection(server.server_address) as reader:
+            reader.sendall(b"GET /big.wasm HTTP/1.0\r\n\r\n")
+            server.handle_request()
+            assert reader.recv(4) == b"HTTP"
+    assert capsys.readouterr().err == ""
 
 
 def test_a_download_with_the_wrong_checksum_is_not_used(tmp_path, monkeypatch):
