@@ -90,6 +90,10 @@ class Windows:
             "UV_FIND_LINKS": wheels,
         }
 
+    def has_server(self):
+        ask = ["wineserver", "--kill=0"]  # Signal 0 only asks whether it is there.
+        return subprocess.call(ask, env=self.env, timeout=TIME_LIMIT) == 0
+
     def boot(self):
         quiet = {"env": self.env, "check": True, "timeout": TIME_LIMIT}
         quiet |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -154,11 +158,17 @@ def booted(folder):
     assert shutil.which("wine"), "This tier needs Wine: see .ci/install.d/windows.sh"
     windows = Windows(folder)
     windows.prefix.mkdir()
+    # Debian's Wine picks its socket's folder in the first call, so that runs alone.
+    assert not windows.has_server()
     # In the foreground it is our child, so it ends if the whole run is stopped.
     server = ["wineserver", "--foreground", "--persistent"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(server, env=windows.env, **quiet) as running:
         try:
+            # Too early, `wine` starts a server of its own, which quits when idle.
+            while not windows.has_server():
+                assert running.poll() is None, "The Wine server did not start."
+                time.sleep(0.05)
             windows.boot()
             yield windows
         finally:
