@@ -18,6 +18,7 @@ from labs.course import Course, load_course
 from labs.envs import cached_python
 from labs.errors import LabsError
 from labs.locating import open_for_repair
+from labs.options import Yes
 from labs.output import agree, say, say_next
 from labs.preview import shortened
 from labs.steps import sources_at
@@ -44,7 +45,7 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME", help="Repair this learner's project. Repeatable."),
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Grade a class. This runs the learners' code, and is no sandbox."""
     # It names the instructor's own project, which no learner's lab may import.

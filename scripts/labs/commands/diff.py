@@ -7,6 +7,7 @@ import typer
 from labs.diffs import diff
 from labs.inventory import Inventory, is_under
 from labs.locating import find_for_repair
+from labs.options import OnlyFiles, Step
 from labs.output import say
 from labs.preview import shortened
 from labs.resetting import chosen_paths, step_here
@@ -14,16 +15,8 @@ from labs.steps import same_text
 
 
 def command(
-    step: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[STEP]", help="A snapshot or a lesson. Default: where you are."
-        ),
-    ] = None,
-    files: Annotated[
-        list[str] | None,
-        typer.Option("--file", metavar="F", help="Only this file or folder."),
-    ] = None,
+    step: Step = None,
+    files: OnlyFiles = None,
     names: Annotated[bool, typer.Option("--names", help="Only the names.")] = False,
 ) -> None:
     """Show how your files differ from the course's, apart from line ends."""

@@ -8,6 +8,7 @@ from labs.creating import how_to_enter
 from labs.errors import LabsError
 from labs.inventory import open_builds
 from labs.locating import find_for_repair, typed
+from labs.options import DryRun, OnlyFiles, Step, Yes
 from labs.output import agree, say, say_next
 from labs.preview import shortened
 from labs.resetting import (
@@ -24,22 +25,12 @@ from labs.workspace import Workspace
 
 
 def command(
-    step: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[STEP]", help="A snapshot or a lesson. Default: where you are."
-        ),
-    ] = None,
-    files: Annotated[
-        list[str] | None,
-        typer.Option("--file", metavar="F", help="Only this file or folder."),
-    ] = None,
+    step: Step = None,
+    files: OnlyFiles = None,
     data: Annotated[bool, typer.Option("--data", help="Only the data.")] = False,
     venv: Annotated[bool, typer.Option("--venv", help="Only .venv.")] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the changes, and make none.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
 ) -> None:
     """Put the course's files back. Whatever that changes is backed up first."""
     if data + venv + bool(step or files) > 1:

@@ -9,6 +9,7 @@ import typer
 from labs.backups import BACKUPS, backup_numbers, is_unfinished, read_backup
 from labs.errors import LabsError
 from labs.locating import find_for_repair, typed
+from labs.options import DryRun, Yes
 from labs.output import agree, say
 from labs.preview import plan_lines, shortened
 from labs.undoing import apply_undo, plan_undo
@@ -22,10 +23,8 @@ def command(
         ),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the backups.")] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the changes, and make none.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
 ) -> None:
     """Take back the last reset, start, solution, update or undo."""
     folder = find_for_repair().folder

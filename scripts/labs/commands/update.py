@@ -1,10 +1,7 @@
 """`labs update`: take the fixes of a newer course, and keep the learner's work."""
 
-from typing import Annotated
-
-import typer
-
 from labs.locating import typed
+from labs.options import DryRun, Yes
 from labs.output import agree, quoted, say, say_next
 from labs.plan import apply_plan
 from labs.preview import plan_lines, shortened
@@ -15,10 +12,8 @@ from labs.workspace import find_workspace
 
 
 def command(
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the changes, and make none.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
 ) -> None:
     """After you update the course, take its fixes. Your work and progress stay."""
     workspace = find_workspace()
