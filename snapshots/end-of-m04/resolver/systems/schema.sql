@@ -56,6 +56,12 @@ CREATE TABLE IF NOT EXISTS operations (
     actor TEXT NOT NULL
 );
 
+-- The change that settled each ticket. A ticket is settled once.
+CREATE TABLE IF NOT EXISTS settled_tickets (
+    ticket TEXT PRIMARY KEY,
+    operation_id TEXT NOT NULL
+);
+
 -- The four write tables. They start empty.
 CREATE TABLE IF NOT EXISTS refunds (
     operation_id TEXT PRIMARY KEY,

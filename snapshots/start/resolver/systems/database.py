@@ -22,6 +22,9 @@ def open_shop(path: Path | None, read_only: bool) -> sqlite3.Connection:
             raise sqlite3.DatabaseError(f"a newer course made {path.name}")
         if version == 0:
             fill(db)
+        elif not read_only:  # An older file gains the tables that it lacks.
+            schema = Path(__file__).with_name("schema.sql")
+            db.executescript(schema.read_text(encoding="utf-8-sig"))
     except sqlite3.Error:
         db.close()
         raise
