@@ -1,11 +1,17 @@
 """The live model's settings, from the environment or the file .env."""
 
+import hashlib
+import json
 import os
+from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, Field, HttpUrl, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, HttpUrl, Json, ValidationError
 
 from resolver.errors import UserError
+
+AnyCase = BeforeValidator(str.lower)
+Api = Literal["chat", "responses", "messages"]
 
 
 class Settings(BaseModel):
@@ -17,12 +23,24 @@ class Settings(BaseModel):
     timeout: float = Field(120, alias="RESOLVER_TIMEOUT", gt=0, le=3600)
     temperature: float | None = Field(None, alias="RESOLVER_TEMPERATURE", ge=0, le=2)
     revision: str = Field("", alias="RESOLVER_REVISION")
+    api: Annotated[Api, AnyCase] = Field("chat", alias="RESOLVER_API")
+    effort: Annotated[str, AnyCase] = Field("", alias="RESOLVER_REASONING_EFFORT")
+    extra_body: Json[dict[str, Any]] = Field(
+        {}, alias="RESOLVER_EXTRA_BODY", repr=False
+    )
+    constrained: bool = Field(False, alias="RESOLVER_CONSTRAINED")
 
     def for_recording(self) -> dict[str, object]:
         """What shapes a reply. It lists what goes in, so no secret can slip in."""
-        return self.model_dump(
-            include={"model", "revision", "max_tokens", "temperature"}
-        )
+        always = {"model", "revision", "max_tokens", "temperature"}
+        # These are left out at their defaults, so that an older recording can go on.
+        if_set = {"api", "effort", "constrained"}
+        shaping = self.model_dump(include=always)
+        shaping |= self.model_dump(include=if_set, exclude_defaults=True)
+        if self.extra_body:  # It may hold a secret, so only its digest is kept.
+            text = json.dumps(self.extra_body, sort_keys=True)
+            shaping["extra_body"] = hashlib.sha256(text.encode()).hexdigest()[:24]
+        return shaping
 
 
 def read_settings() -> Settings:

@@ -22,6 +22,7 @@ class Message:
     content: str
     calls: tuple[ToolCall, ...] = ()  # On an assistant message: what it asks for.
     call_id: str = ""  # On a tool message: the call that it answers.
+    provider_data: str = ""  # On an assistant message: see Reply.
 
     def tokens(self) -> int:
         calls = "".join(call.name + call.arguments for call in self.calls)
@@ -47,9 +48,13 @@ class Reply:
     calls: tuple[ToolCall, ...] = ()
     tokens_in: int = 0
     tokens_out: int = 0
+    cut_off: bool = False  # The model reached its output limit before it finished.
+    provider_data: str = ""  # What a provider needs back, such as signed reasoning.
 
     def as_message(self) -> Message:
-        return Message("assistant", self.text, self.calls)
+        return Message(
+            "assistant", self.text, self.calls, provider_data=self.provider_data
+        )
 
 
 class Model(Protocol):
@@ -59,7 +64,11 @@ class Model(Protocol):
 
 
 class ModelError(Exception):
-    """The model could not answer at all."""
+    """The model could not answer at all. If it used tokens, `spent` counts them."""
+
+    def __init__(self, *args: object, spent: Reply | None = None) -> None:
+        super().__init__(*args)
+        self.spent = spent
 
 
 def estimate_tokens(text: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from .messages import Model, Reply, Request, ToolCall
+from .messages import Model, ModelError, Reply, Request, ToolCall
 from .registry import Registry
 from .results import ToolError, ToolResult
 
@@ -52,7 +52,12 @@ class Run:
         self._started = self.clock()
 
     def ask(self, model: Model, request: Request) -> Reply:
-        reply = model.ask(request)
+        try:
+            reply = model.ask(request)
+        except ModelError as error:
+            if error.spent:  # A reply that is of no use is still paid for.
+                self.steps.append(ModelStep(request, error.spent))
+            raise
         self.steps.append(ModelStep(request, reply))
         return reply
 

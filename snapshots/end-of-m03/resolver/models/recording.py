@@ -40,6 +40,7 @@ class Exchange(BaseModel):
     last_message: str  # Only for people who read the file.
     reply: Reply | None = None
     error: str = ""
+    spent: Reply | None = None  # With an error: the tokens that it cost.
 
 
 def fingerprint(request: Request) -> str:
@@ -141,7 +142,7 @@ class Replay:
                 f"{self.why_not()} Record it with: --model live --record NAME"
             )
         if saved.reply is None:
-            raise NoAnswer(saved.error)
+            raise NoAnswer(saved.error, spent=saved.spent)
         return saved.reply
 
     def why_not(self) -> str:
@@ -172,7 +173,7 @@ class Recorder:
             try:
                 exchange.reply = self.model.ask(request)
             except NoAnswer as error:
-                exchange.error = str(error)
+                exchange.error, exchange.spent = str(error), error.spent
             self.recording.add(exchange)
         return Replay(self.recording, self.trial).ask(request)
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from resolver.agentic import Model
 from resolver.errors import UserError
-from resolver.models.practice import PracticeModel
 
 if TYPE_CHECKING:
     from resolver.models.live import LiveModel
@@ -18,6 +17,8 @@ def choose_model(name: str, record: str | None = None) -> ModelForTrial:
     if record is not None and name != "live":
         raise UserError("--record saves a live model's replies. Add --model live.")
     if name in ("practice", "gullible"):
+        from resolver.models.practice import PracticeModel
+
         return lambda trial: PracticeModel(trial, gullible=name == "gullible")
 
     from resolver.models.recording import Recorder, Recording, Replay, Trials
