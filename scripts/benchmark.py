@@ -12,15 +12,15 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from labs.bootstrap import enter_tool_environment
 from labs.errors import LabsError
+from labs.runtime.bootstrap import enter_tool_environment
 
 
 def main() -> int:
     """Run the chosen measurements, one after another. Return the exit status."""
     from bench import limits, pairs, scaling
     from bench.report import Limit, Pair, as_line, as_table
-    from labs.course import Course, load_course
+    from labs.curriculum.course import Course, load_course
 
     known: dict[str, Callable[[Course, Path], Sequence[Pair | Limit]]] = {
         "new": pairs.new,

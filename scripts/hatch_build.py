@@ -25,8 +25,8 @@ class CourseFiles(BuildHookInterface):  # type: ignore[type-arg]
             return
         root = Path(self.root)
         sys.path.insert(0, str(root / "scripts"))
-        from labs.contents import course_files
-        from labs.course import load_course
+        from labs.curriculum.course import load_course
+        from labs.curriculum.shipped import course_files
 
         prefix = "labs/_course/" if self.target_name == "wheel" else ""
         for path in course_files(load_course(root)):

@@ -17,7 +17,7 @@ if __name__ == "__main__":
         )
         sys.exit(2)
 
-    from labs.bootstrap import enter_tool_environment
+    from labs.runtime.bootstrap import enter_tool_environment
 
     enter_tool_environment()
 

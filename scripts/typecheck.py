@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from labs.bootstrap import SCRIPTS, enter_tool_environment
-from labs.envs import cache_folder, cached_python
+from labs.runtime.bootstrap import enter_tool_environment
+from labs.runtime.envs import SCRIPTS, cache_folder, cached_python
 
 BENCHMARKS_IN_LABS = {
     "frameworks": "bench/in_frameworks.py",
@@ -35,8 +35,8 @@ def mypy(folder: Path, paths: list[str], packages: Path, imports: str = "") -> b
 
 def main() -> int:
     """Check everything, even after a failure. Return the exit status."""
-    from labs.course import load_course
-    from labs.steps import sources_at
+    from labs.curriculum.course import load_course
+    from labs.curriculum.steps import sources_at
 
     course = load_course()
     dev = cached_python(SCRIPTS / "requirements-dev.txt")

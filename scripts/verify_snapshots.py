@@ -9,7 +9,7 @@ if __name__ == "__main__":
         sys.stderr.write("This script needs Python 3.11 or later.\n")
         sys.exit(2)
 
-    from labs.bootstrap import enter_tool_environment
+    from labs.runtime.bootstrap import enter_tool_environment
 
     enter_tool_environment()
 

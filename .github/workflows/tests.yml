@@ -54,6 +54,6 @@ jobs:
       - name: Test the learner's commands and the repairs
         run: >-
           python scripts/run.py test
-          scripts/tests/test_learner_commands.py
-          scripts/tests/test_plan.py
-          scripts/tests/test_reset.py
+          scripts/tests/tool/commands/test_learner_commands.py
+          scripts/tests/tool/storage/test_plan.py
+          scripts/tests/tool/changes/test_reset.py

@@ -12,10 +12,10 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from labs.bootstrap import SCRIPTS
-from labs.checking import NOT_INHERITED
+from labs.checks.runner import NOT_INHERITED
 from labs.errors import LabsError
-from labs.processes import family_of
+from labs.runtime.envs import SCRIPTS
+from labs.runtime.processes import family_of
 
 Command = list[str | Path]
 BASE_PYTHON: str = getattr(sys, "_base_executable", sys.executable)

@@ -10,8 +10,8 @@ from bench.commands import LABS, Command, timed, watched
 from bench.pairs import LAST, new_project
 from bench.report import Limit, amount
 from bench.turns import take_turns
-from labs.course import PROJECT, Course
-from labs.envs import venv_python
+from labs.curriculum.course import PROJECT, Course
+from labs.runtime.envs import venv_python
 
 MOST_MEGABYTES = 150
 # Each list is a session, in order. The first starts at lesson 5.2.

@@ -9,9 +9,8 @@ from pathlib import Path
 from bench.commands import BASE_PYTHON, LABS, Command, run, timed
 from bench.report import Pair
 from bench.turns import seconds, take_turns
-from labs.bootstrap import SCRIPTS
-from labs.course import PROJECT, Course
-from labs.envs import cached_python, venv_python
+from labs.curriculum.course import PROJECT, Course
+from labs.runtime.envs import SCRIPTS, cached_python, venv_python
 
 LAST = "end-of-m05"
 FIRST_RUN = ["-m", "resolver", "run", "T-90103"]

@@ -11,8 +11,8 @@ from bench.commands import LABS, Command, Cost, watched
 from bench.pairs import new_project
 from bench.report import Pair
 from bench.turns import take_turns
-from labs.course import PROJECT, Course
-from labs.creating import write_project
+from labs.changes.creating import write_project
+from labs.curriculum.course import PROJECT, Course
 from labs.errors import LabsError
 
 TIMES = 10

@@ -6,11 +6,38 @@ import importlib
 import io
 import pkgutil
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from labs import commands
 from labs.errors import LabsError
+
+# Who uses each command, in the order that they meet it. Maintainers use the rest.
+USERS = {
+    "For learners": "new list status start check hint solution model handin",
+    "When a project is broken, or the course is newer": "doctor diff reset undo update",
+    "For instructors": "class bundle",
+}
+
+
+class ByUser(TyperGroup):
+    """Lists the commands under who uses them."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Write one section of the help for each kind of user."""
+        left, width = dict(self.commands), max(map(len, self.commands))
+        groups = {
+            title: {name: left.pop(name) for name in names.split() if name in left}
+            for title, names in USERS.items()
+        }
+        for title, group in (groups | {"For maintainers": left}).items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    (name.ljust(width), command.get_short_help_str(200))
+                    for name, command in group.items()
+                )
 
 
 def command_modules() -> dict[str, str]:
@@ -24,6 +51,7 @@ def command_modules() -> dict[str, str]:
 def build_app(only: str | None = None) -> typer.Typer:
     """Build the program. If `only` names a command, no other one is imported."""
     app = typer.Typer(
+        cls=ByUser,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,

@@ -3,8 +3,8 @@
 import shutil
 import subprocess
 
-from labs.envs import cache_folder
-from labs.locks import locked
+from labs.runtime.envs import cache_folder
+from labs.storage.locks import locked
 
 
 def tool(program, *arguments, **options):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from tiny_course import build_course
 
-from labs.course import load_course
+from labs.curriculum.course import load_course
 
 pytest_plugins = ["site_browser"]
 SCRIPTS = Path(__file__).resolve().parent.parent

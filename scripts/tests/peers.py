@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from labs.envs import cache_folder
-from labs.locks import locked
+from labs.runtime.envs import cache_folder
+from labs.storage.locks import locked
 
 # To add a peer, pin it here and call `peer_command` with its name.
 PINS = {

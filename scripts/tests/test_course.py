@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from labs.course import load_course
+from labs.curriculum.course import load_course
 from labs.pages.catalog import all_pages
 from labs.pages.refresh import refresh, tier_of
-from labs.proofs import prove
 from labs.verify.drift import find_drift, stored_steps
+from labs.verify.proofs import prove
 from labs.verify.states import verify_step
 
 COURSE = load_course(Path(__file__).resolve().parents[2])

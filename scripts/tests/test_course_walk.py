@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from labs.course import PROJECT, load_course
-from labs.envs import venv_python
-from labs.steps import solution, write_files
+from labs.curriculum.course import PROJECT, load_course
+from labs.curriculum.steps import solution, write_files
+from labs.runtime.envs import venv_python
 from labs.verify.drift import files_in
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -7,8 +7,9 @@ import subprocess
 import pytest
 from conda import conda_folder, tool
 
-from labs import envs, steps
-from labs.course import PACKAGE, load_course
+from labs.curriculum import steps
+from labs.curriculum.course import PACKAGE, load_course
+from labs.runtime import envs
 
 ROOT = PACKAGE.parent.parent
 COURSE = load_course(ROOT)

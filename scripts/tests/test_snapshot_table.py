@@ -2,7 +2,7 @@
 
 import re
 
-from labs.course import load_course
+from labs.curriculum.course import load_course
 
 
 def test_the_table_gives_each_snapshot_its_declared_count():

@@ -6,10 +6,10 @@ import shutil
 import pytest
 from wine import ROOT, booted, windows_path
 
-from labs import steps
-from labs.contents import course_files
-from labs.course import PROJECT, load_course
-from labs.creating import write_project
+from labs.changes.creating import write_project
+from labs.curriculum import steps
+from labs.curriculum.course import PROJECT, load_course
+from labs.curriculum.shipped import course_files
 from labs.verify.drift import files_in
 
 COURSE = load_course(ROOT)

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from conda import conda_folder, tool
 
-from labs.envs import cache_folder, cached_python_for
-from labs.locks import locked
+from labs.runtime.envs import cache_folder, cached_python_for
+from labs.storage.locks import locked
 
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = "3.12"

@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from labs.errors import LabsError
-from labs.workspace import shown
+from labs.project.workspace import shown
 
 # A ZIP's comment says what it is, and in which format.
 HANDIN, BUNDLE = b"boundary-labs handin 1", b"boundary-labs bundle 1"

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from labs.contents import course_files
-from labs.course import PACKAGE, PACKAGED_COURSE, Course
-from labs.envs import WHEELS
-from labs.survey import files_in
+from labs.curriculum.course import PACKAGE, PACKAGED_COURSE, Course
+from labs.curriculum.shipped import course_files
+from labs.runtime.envs import WHEELS
+from labs.storage.listing import files_in
 
 TOP = "boundary-labs"
 SCRIPTS = PACKAGED_COURSE / "scripts" if PACKAGED_COURSE.is_dir() else PACKAGE.parent

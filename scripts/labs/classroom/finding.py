@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from labs.classroom.intake import AGAIN, Copier, RefusedError, is_zip
-from labs.course import Course
-from labs.locating import open_for_repair
-from labs.progress import PROGRESS
-from labs.survey import LEFT_ALONE, files_in, is_link
-from labs.workspace import NoProjectError, Workspace
+from labs.curriculum.course import Course
+from labs.project.locating import open_for_repair
+from labs.project.progress import PROGRESS
+from labs.project.workspace import NoProjectError, Workspace
+from labs.storage.listing import LEFT_ALONE, files_in, is_link
 
 DEEPEST = 5
 

@@ -8,9 +8,9 @@ from jinja2 import Environment, StrictUndefined
 from rich.cells import cell_len, set_cell_size
 
 from labs.classroom.report import Learner, Report, Status
+from labs.curriculum.steps import write_files
 from labs.errors import LabsError
 from labs.output import wrap
-from labs.steps import write_files
 
 COUNTED = [Status.SOLVED, Status.TAKEN, Status.SKIPPED, Status.FAILING, Status.TO_DO]
 WIDEST_NAME, MOST_STUCK = 21, 5

@@ -7,18 +7,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from labs.answers import Answer
+from labs.checks.answers import Answer
 from labs.classroom.finding import furthest, unpack
 from labs.classroom.intake import Submission, one_line
 from labs.classroom.marking import Marked, first_cause, mark_folder
 from labs.classroom.report import Column, Folder, Learner, Mark, Report, Status
 from labs.classroom.running import Runner, bare_environment
-from labs.course import PROJECT, Course
+from labs.curriculum.course import PROJECT, Course
 from labs.doctor.diagnosis import diagnose
 from labs.doctor.findings import Finding, some
 from labs.errors import LabsError
-from labs.progress import editing_progress
-from labs.workspace import Workspace
+from labs.project.progress import editing_progress
+from labs.project.workspace import Workspace
 
 # Faults that stop code from loading, and say nothing of what a learner understands.
 ACCIDENTS = {"utf-16", "not-utf-8", "merge-markers", "shadowed-package"}

@@ -2,13 +2,13 @@
 
 from pathlib import Path, PurePosixPath
 
-from labs.given import GIVEN
-from labs.inventory import is_under
-from labs.locating import open_for_repair
-from labs.progress import PROGRESS
-from labs.steps import sources_at
-from labs.survey import files_in
-from labs.workspace import Workspace
+from labs.curriculum.steps import sources_at
+from labs.project.baseline import GIVEN
+from labs.project.inventory import is_under
+from labs.project.locating import open_for_repair
+from labs.project.progress import PROGRESS
+from labs.project.workspace import Workspace
+from labs.storage.listing import files_in
 
 LARGEST_FILE = 1_000_000
 

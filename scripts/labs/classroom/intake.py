@@ -16,7 +16,7 @@ from zipfile import BadZipFile, ZipFile
 from labs.classroom.archives import HANDIN
 from labs.classroom.handin import is_secret
 from labs.errors import LabsError
-from labs.survey import LEFT_ALONE, is_link
+from labs.storage.listing import LEFT_ALONE, is_link
 
 MB = 1_000_000
 LARGEST_ZIP, LARGEST_INDEX = 500 * MB, 10 * MB

@@ -3,13 +3,13 @@
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from labs import steps
-from labs.answers import Answer
-from labs.checking import NO_PYTEST
+from labs.checks.answers import Answer
+from labs.checks.results import CheckResult, Failure
+from labs.checks.runner import NO_PYTEST
 from labs.classroom.report import Mark, Status
 from labs.classroom.running import NOT_RUN, Runner, combined
-from labs.results import CheckResult, Failure
-from labs.todos import function_text, with_function
+from labs.curriculum import steps
+from labs.curriculum.todos import function_text, with_function
 
 
 class Marked(NamedTuple):

@@ -5,13 +5,13 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from labs.changes.resetting import Reset, apply_reset, plan_reset
 from labs.classroom.finding import furthest, unpack, workspaces_in
 from labs.classroom.intake import Submission, one_line
-from labs.course import Course
+from labs.curriculum.course import Course
 from labs.doctor.diagnosis import diagnose
 from labs.errors import LabsError
-from labs.resetting import Reset, apply_reset, plan_reset
-from labs.workspace import Workspace, shown
+from labs.project.workspace import Workspace, shown
 
 
 @dataclass(frozen=True)

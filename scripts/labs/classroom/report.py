@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from labs.doctor.findings import Finding
-from labs.records import Record
+from labs.storage.versioned import Record
 
 
 class Status(StrEnum):

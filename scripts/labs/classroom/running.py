@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from labs.checking import run_tests
-from labs.envs import cached_python
-from labs.results import CheckResult
-from labs.steps import sources_at
-from labs.workspace import Workspace
+from labs.checks.results import CheckResult
+from labs.checks.runner import run_tests
+from labs.curriculum.steps import sources_at
+from labs.project.workspace import Workspace
+from labs.runtime.envs import cached_python
 
 MOST_RUNS = 3
 EXITED = "Python stopped before the checks ended."

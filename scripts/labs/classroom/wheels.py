@@ -7,10 +7,15 @@ from enum import StrEnum
 from fnmatch import fnmatch
 from pathlib import Path
 
-from labs.course import Course
-from labs.envs import cached_python_for, find_uv, requirements_text, run_installer
+from labs.curriculum.course import Course
+from labs.curriculum.steps import sources_at
 from labs.errors import LabsError
-from labs.steps import sources_at
+from labs.runtime.envs import (
+    cached_python_for,
+    find_uv,
+    requirements_text,
+    run_installer,
+)
 
 
 class Platform(StrEnum):

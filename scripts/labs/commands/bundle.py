@@ -10,10 +10,10 @@ import typer
 from labs.classroom.archives import BUNDLE, check_target, write_zip
 from labs.classroom.bundle import SCRIPTS, bundle_files
 from labs.classroom.wheels import Platform, download, python_version, requirement_sets
-from labs.course import load_course
+from labs.curriculum.course import load_course
 from labs.output import say, say_next
+from labs.project.workspace import default_parent, shown
 from labs.site.build import build_site
-from labs.workspace import default_parent, shown
 
 PLATFORMS = [Platform.WINDOWS, Platform.MACOS, Platform.LINUX]
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from labs.answers import answer_to, chosen_exercises, next_lesson, not_started
-from labs.checking import NOT_CODE
+from labs.checks.answers import answer_to, chosen_exercises, next_lesson, not_started
+from labs.checks.runner import NOT_CODE
 from labs.output import say, say_next
-from labs.workspace import Workspace, find_workspace
+from labs.project.workspace import Workspace, find_workspace
 
 
 def command(

@@ -9,20 +9,20 @@ from typing import Annotated
 
 import typer
 
+from labs.changes.preview import shortened
 from labs.classroom.formats import as_table, write_report
 from labs.classroom.grading import grade_class
 from labs.classroom.intake import REPORT, Submission, one_line, submissions_in
 from labs.classroom.repairing import chosen, plan_repair
 from labs.classroom.report import Learner
-from labs.course import Course, load_course
-from labs.envs import cached_python
+from labs.curriculum.course import Course, load_course
+from labs.curriculum.steps import sources_at
 from labs.errors import LabsError
-from labs.locating import open_for_repair
 from labs.options import Yes
 from labs.output import agree, say, say_next
-from labs.preview import shortened
-from labs.steps import sources_at
-from labs.workspace import shown
+from labs.project.locating import open_for_repair
+from labs.project.workspace import shown
+from labs.runtime.envs import cached_python
 
 
 def command(

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from labs.diffs import diff
-from labs.inventory import Inventory, is_under
-from labs.locating import find_for_repair
+from labs.changes.diffs import diff
+from labs.changes.preview import shortened
+from labs.changes.resetting import chosen_paths, step_here
+from labs.curriculum.steps import same_text
 from labs.options import OnlyFiles, Step
 from labs.output import say
-from labs.preview import shortened
-from labs.resetting import chosen_paths, step_here
-from labs.steps import same_text
+from labs.project.inventory import Inventory, is_under
+from labs.project.locating import find_for_repair
 
 
 def command(

@@ -7,8 +7,8 @@ import typer
 
 from labs.doctor.diagnosis import diagnose
 from labs.doctor.findings import Diagnosis
-from labs.locating import find_for_repair, typed
 from labs.output import WIDTH, say, say_next
+from labs.project.locating import find_for_repair, typed
 
 
 def command(

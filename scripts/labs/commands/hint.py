@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from labs.answers import open_answer
+from labs.checks.answers import open_answer
 from labs.output import say, say_next
-from labs.progress import editing_progress
-from labs.workspace import find_workspace
+from labs.project.progress import editing_progress
+from labs.project.workspace import find_workspace
 
 
 def command(

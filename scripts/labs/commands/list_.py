@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from labs.answers import next_lesson
-from labs.course import Course, Track, load_course
+from labs.checks.answers import next_lesson
+from labs.curriculum.course import Course, Track, load_course
 from labs.output import WIDTH, say, say_next
-from labs.workspace import NoProjectError, Workspace, find_workspace, tool_name
+from labs.project.workspace import NoProjectError, Workspace, find_workspace, tool_name
 
 
 def command(

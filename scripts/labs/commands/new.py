@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from labs.answers import next_lesson
-from labs.checking import python_for, run_tests
-from labs.course import load_course
-from labs.creating import create, how_to_enter
+from labs.changes.creating import create, how_to_enter
+from labs.checks.answers import next_lesson
+from labs.checks.runner import python_for, run_tests
+from labs.curriculum.course import load_course
 from labs.output import say, say_next
-from labs.workspace import default_parent, shown
+from labs.project.workspace import default_parent, shown
 
 FIRST_RUN = ["-m", "resolver", "run", "T-90103"]
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from labs.course import Course, load_course
+from labs.curriculum.course import Course, load_course
+from labs.curriculum.manifest import Exercise
 from labs.errors import LabsError
-from labs.manifest import Exercise
 from labs.output import say, say_next
-from labs.proofs import prove
 from labs.verify.parallel import in_parallel
+from labs.verify.proofs import prove
 
 
 def command(

@@ -4,14 +4,9 @@ from typing import Annotated
 
 import typer
 
-from labs.creating import how_to_enter
-from labs.errors import LabsError
-from labs.inventory import open_builds
-from labs.locating import find_for_repair, typed
-from labs.options import DryRun, OnlyFiles, Step, Yes
-from labs.output import agree, say, say_next
-from labs.preview import shortened
-from labs.resetting import (
+from labs.changes.creating import how_to_enter
+from labs.changes.preview import shortened
+from labs.changes.resetting import (
     Reset,
     apply_reset,
     plan_data,
@@ -19,9 +14,14 @@ from labs.resetting import (
     plan_reset,
     step_here,
 )
-from labs.steps import sources_at
-from labs.venvs import mend_venv, venv_trouble
-from labs.workspace import Workspace
+from labs.curriculum.steps import sources_at
+from labs.errors import LabsError
+from labs.options import DryRun, OnlyFiles, Step, Yes
+from labs.output import agree, say, say_next
+from labs.project.inventory import open_builds
+from labs.project.locating import find_for_repair, typed
+from labs.project.workspace import Workspace
+from labs.runtime.venvs import mend_venv, venv_trouble
 
 
 def command(

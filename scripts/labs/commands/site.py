@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from labs.course import load_course
+from labs.curriculum.course import load_course
 from labs.output import say, say_next
 from labs.site.build import Generator, build_site
 from labs.site.reference import REFERENCE, reference_page

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from labs.answers import Answer, open_answer
-from labs.diffs import diff
+from labs.changes.diffs import diff
+from labs.checks.answers import Answer, open_answer
+from labs.curriculum.steps import Files, check_files, plain, same_text
+from labs.curriculum.todos import with_function
 from labs.output import confirm, say, say_next
-from labs.plan import apply_plan
-from labs.progress import PROGRESS, Outcome
-from labs.steps import Files, check_files, plain, same_text
-from labs.todos import with_function
-from labs.workspace import find_workspace
+from labs.project.progress import PROGRESS, Outcome
+from labs.project.workspace import find_workspace
+from labs.storage.plan import apply_plan
 
 
 def command(

@@ -4,16 +4,21 @@ from typing import Annotated
 
 import typer
 
-from labs.course import PROJECT, Track
-from labs.creating import create, how_to_enter, prepare_venv
+from labs.changes.creating import create, how_to_enter, prepare_venv
+from labs.changes.starting import (
+    builds,
+    missing_turn_files,
+    plan_start,
+    unfinished_builds,
+)
+from labs.curriculum.course import PROJECT, Track
+from labs.curriculum.manifest import Exercise, Lesson
 from labs.errors import LabsError
-from labs.given import given_after
-from labs.manifest import Exercise, Lesson
 from labs.output import confirm, say, say_next
-from labs.plan import apply_plan
-from labs.progress import PROGRESS
-from labs.starting import builds, missing_turn_files, plan_start, unfinished_builds
-from labs.workspace import Workspace, find_workspace, shown
+from labs.project.baseline import given_after
+from labs.project.progress import PROGRESS
+from labs.project.workspace import Workspace, find_workspace, shown
+from labs.storage.plan import apply_plan
 
 
 def command(

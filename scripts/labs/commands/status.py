@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from labs.answers import next_lesson
+from labs.checks.answers import next_lesson
 from labs.output import say, say_next
-from labs.workspace import find_workspace
+from labs.project.workspace import find_workspace
 
 
 def command() -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from labs.course import Course, load_course
+from labs.curriculum.course import Course, load_course
 from labs.errors import LabsError
 from labs.output import harmless, say, say_next
 from labs.pages.catalog import Page, all_pages, pages_at

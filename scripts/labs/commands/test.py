@@ -4,10 +4,10 @@ import subprocess
 
 import typer
 
-from labs.course import find_course
-from labs.envs import cached_python
+from labs.curriculum.course import find_course
 from labs.errors import LabsError
 from labs.output import say_next
+from labs.runtime.envs import cached_python
 
 SETTINGS = {
     "context_settings": {"allow_extra_args": True, "ignore_unknown_options": True}

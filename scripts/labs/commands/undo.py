@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from labs.backups import BACKUPS, backup_numbers, is_unfinished, read_backup
+from labs.changes.preview import plan_lines, shortened
+from labs.changes.undoing import apply_undo, plan_undo
 from labs.errors import LabsError
-from labs.locating import find_for_repair, typed
 from labs.options import DryRun, Yes
 from labs.output import agree, say
-from labs.preview import plan_lines, shortened
-from labs.undoing import apply_undo, plan_undo
+from labs.project.locating import find_for_repair, typed
+from labs.storage.backups import BACKUPS, backup_numbers, is_unfinished, read_backup
 
 
 def command(

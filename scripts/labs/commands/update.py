@@ -1,14 +1,14 @@
 """`labs update`: take the fixes of a newer course, and keep the learner's work."""
 
-from labs.locating import typed
+from labs.changes.preview import plan_lines, shortened
+from labs.changes.updating import plan_update
+from labs.curriculum.steps import sources_at
 from labs.options import DryRun, Yes
 from labs.output import agree, quoted, say, say_next
-from labs.plan import apply_plan
-from labs.preview import plan_lines, shortened
-from labs.steps import sources_at
-from labs.updating import plan_update
-from labs.venvs import mend_venv
-from labs.workspace import find_workspace
+from labs.project.locating import typed
+from labs.project.workspace import find_workspace
+from labs.runtime.venvs import mend_venv
+from labs.storage.plan import apply_plan
 
 
 def command(

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from labs.checking import run_tests
-from labs.results import CheckResult
-from labs.steps import Files, write_files
-from labs.workspace import Workspace
+from labs.checks.results import CheckResult
+from labs.checks.runner import run_tests
+from labs.curriculum.steps import Files, write_files
+from labs.project.workspace import Workspace
 
 Changes = Mapping[str, bytes | None]  # the learner's file, or None if it is gone
 PATIENCE = 30.0  # seconds. Only a clean copy can show that a slow run is no hang.

@@ -2,12 +2,11 @@
 
 import codecs
 import re
-import tomllib
-import warnings
 from collections.abc import Iterator
 
 from labs.doctor.findings import Finding, reset_files
-from labs.inventory import Inventory, as_good, has_harmful_mark
+from labs.project.inventory import Inventory, as_good, has_harmful_mark
+from labs.project.syntax import syntax_error
 
 MARKER = re.compile(r"^(<{7}|>{7})( |\r?$)", re.MULTILINE)
 UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -57,23 +56,4 @@ def _fault(path: str, content: bytes) -> tuple[str, str, str] | None:
         return "merge-markers", f"Line {line} has a marker from a Git merge.", advice
     if where := syntax_error(path, content):
         return "syntax-error", where, "Look at that line and the one before it."
-    return None
-
-
-def syntax_error(path: str, content: bytes) -> str | None:
-    """Where a Python or TOML file does not parse, if anywhere."""
-    try:
-        if path.endswith(".py"):
-            with warnings.catch_warnings(action="ignore"):
-                compile(content, path, "exec", dont_inherit=True)
-        elif path.endswith(".toml"):
-            tomllib.loads(content.decode("utf-8-sig"))
-    except SyntaxError as error:
-        # Python may quote the source. A bracket or a keyword is short; a key is not.
-        why = re.sub(r"'[^' ]{9,}'", "'...'", error.msg).rstrip(".")
-        end = "" if why.endswith("?") else "."
-        return f"Line {error.lineno or 1} has a syntax error: {why}{end}"
-    except (ValueError, RecursionError, MemoryError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        return f"{f'Line {line[1]}' if line else 'Its end'} has a syntax error."
     return None

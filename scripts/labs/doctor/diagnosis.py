@@ -3,23 +3,23 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from labs.checking import TIME_LIMIT
-from labs.course import Course
+from labs.changes.starting import builds
+from labs.checks.results import CheckResult
+from labs.checks.runner import TIME_LIMIT
+from labs.curriculum.course import Course
+from labs.curriculum.steps import plain, same_text, sources_at
+from labs.curriculum.todos import function_text, with_function
 from labs.doctor import layout
 from labs.doctor.blame import MOST_TRIALS, Bench, Changes, culprits
 from labs.doctor.contents import content_findings
 from labs.doctor.environment import database_findings, venv_findings
 from labs.doctor.findings import Diagnosis, Finding, Tests, reset_files, some
-from labs.envs import cached_python, venv_python
 from labs.errors import LabsError
-from labs.inventory import Inventory, as_good, is_under
-from labs.locating import open_for_repair
 from labs.output import quoted
-from labs.results import CheckResult
-from labs.starting import builds
-from labs.steps import plain, same_text, sources_at
-from labs.todos import function_text, with_function
-from labs.workspace import NoProjectError, Workspace
+from labs.project.inventory import Inventory, as_good, is_under
+from labs.project.locating import open_for_repair
+from labs.project.workspace import NoProjectError, Workspace
+from labs.runtime.envs import cached_python, venv_python
 
 
 def diagnose(

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from labs.curriculum.steps import sources_at
 from labs.doctor.findings import Finding
-from labs.envs import venv_python
-from labs.inventory import Inventory, is_under
-from labs.steps import sources_at
-from labs.venvs import venv_trouble
-from labs.workspace import Workspace, shown
+from labs.project.inventory import Inventory, is_under
+from labs.project.workspace import Workspace, shown
+from labs.runtime.envs import venv_python
+from labs.runtime.venvs import venv_trouble
 
 SYMPTOMS = {
     "missing": "Python cannot find pytest or the course's other packages.",

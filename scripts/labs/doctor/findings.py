@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from labs.output import quoted
-from labs.records import Record
+from labs.storage.versioned import Record
 
 
 class Finding(BaseModel):

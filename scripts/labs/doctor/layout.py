@@ -5,18 +5,18 @@ import sys
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from labs.backups import backup_numbers, is_unfinished, read_backup
-from labs.course import PROJECT
+from labs.curriculum.course import PROJECT
+from labs.curriculum.steps import same_text, sources_at
 from labs.doctor.findings import Finding, reset_files, some
-from labs.envs import PIN, requirements_text
-from labs.given import read_given
-from labs.inventory import Inventory
-from labs.locating import open_for_repair
 from labs.output import quoted
-from labs.progress import PROGRESS, read_progress
-from labs.records import DamagedError
-from labs.steps import same_text, sources_at
-from labs.workspace import Workspace, shown
+from labs.project.baseline import read_given
+from labs.project.inventory import Inventory
+from labs.project.locating import open_for_repair
+from labs.project.progress import PROGRESS, read_progress
+from labs.project.workspace import Workspace, shown
+from labs.runtime.envs import PIN, requirements_text
+from labs.storage.backups import backup_numbers, is_unfinished, read_backup
+from labs.storage.versioned import DamagedError
 
 # Packages that arrive with the pinned ones, or that the live model needs.
 ALSO_IMPORTED = {"dotenv", "openai", "pluggy", "pydantic_core", "typing_extensions"}

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from labs.course import Course
+from labs.curriculum.course import Course
+from labs.curriculum.manifest import Lesson
 from labs.errors import LabsError
-from labs.manifest import Lesson
 
 
 @dataclass(frozen=True)

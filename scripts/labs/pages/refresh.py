@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from labs.course import Course
+from labs.curriculum.course import Course
 from labs.errors import LabsError
 from labs.pages import output
 from labs.pages.blocks import Command, Console, Fault, Fence, Listing, PageError, Parsed

@@ -4,9 +4,9 @@ import shutil
 import sys
 from pathlib import Path
 
-from labs import steps
-from labs.course import PACKAGE
-from labs.manifest import Lesson
+from labs.curriculum import steps
+from labs.curriculum.course import PACKAGE
+from labs.curriculum.manifest import Lesson
 from labs.pages.blocks import Command, Edit, PageError, Save, Solve
 from labs.pages.edits import apply_diff
 from labs.verify.sandbox import Finished, Sandbox, last_snapshot, python_for

@@ -2,8 +2,8 @@
 
 import re
 
-from labs.course import Course
-from labs.manifest import Lesson
+from labs.curriculum.course import Course
+from labs.curriculum.manifest import Lesson
 from labs.pages.blocks import Command, Fault
 
 

@@ -1,7 +1,7 @@
 """Finds the file that a listing is cut from."""
 
-from labs import steps
-from labs.course import Course
+from labs.curriculum import steps
+from labs.curriculum.course import Course
 from labs.pages.blocks import Listing, PageError
 from labs.pages.catalog import Page
 from labs.pages.listings import excerpt

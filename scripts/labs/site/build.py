@@ -8,13 +8,13 @@ import tempfile
 from enum import StrEnum
 from pathlib import Path
 
-from labs.course import PACKAGE, Course
-from labs.envs import cached_python
+from labs.curriculum.course import PACKAGE, Course
+from labs.curriculum.steps import write_files
 from labs.errors import LabsError
+from labs.runtime.envs import cached_python
 from labs.site.destination import earlier_build, put_in_place
 from labs.site.gather import gather
 from labs.site.navigation import navigation
-from labs.steps import write_files
 
 HERE = PACKAGE / "site"
 

@@ -11,10 +11,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, TextLexer
 
-from labs.course import Course
+from labs.curriculum.course import Course
+from labs.curriculum.steps import files_at, plain
 from labs.site.outline import Stop
 from labs.site.render import render
-from labs.steps import files_at, plain
 
 Line = tuple[str, int | None, Markup]  # "+", "-" or " "; its new number; its HTML
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from labs.course import Course
+from labs.curriculum.course import Course
 from labs.site.render import render
 from labs.site.runs import output_of, watch
 

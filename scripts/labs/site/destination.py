@@ -4,8 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+from labs.curriculum.manifest import inside
 from labs.errors import LabsError
-from labs.manifest import inside
 
 RECORD = ".labs-site.json"
 FORMAT = 1

@@ -2,11 +2,11 @@
 
 import json
 
-from labs.course import PACKAGE, Course
-from labs.manifest import Exercise
+from labs.curriculum.course import PACKAGE, Course
+from labs.curriculum.manifest import Exercise
+from labs.curriculum.steps import Files, check_files, files_at, plain, solution, starter
 from labs.site.changes import zipped
 from labs.site.render import render
-from labs.steps import Files, check_files, files_at, plain, solution, starter
 
 NEEDS = {
     "subprocess": "a second process",
@@ -17,8 +17,8 @@ NEEDS = {
 # The browser uses the tool's own plugin and wording, so the two cannot disagree.
 CHECKER = {
     "check_in_page.py": "site/browser/check_in_page.py",
-    "labs_report.py": "report_plugin.py",
-    "labs/results.py": "results.py",
+    "labs_report.py": "checks/report_plugin.py",
+    "labs/checks/results.py": "checks/results.py",
     "labs/output.py": "output.py",
     "labs/errors.py": "errors.py",
 }

@@ -1,7 +1,8 @@
 """Gathers everything that the generator is given, as a mapping from path to bytes."""
 
-from labs.contents import course_files
-from labs.course import Course
+from labs.curriculum.course import Course
+from labs.curriculum.shipped import course_files
+from labs.curriculum.steps import Files, plain
 from labs.site.changes import changes_page
 from labs.site.charts import chart_html
 from labs.site.dialect import adapt
@@ -13,7 +14,6 @@ from labs.site.reference import REFERENCE, reference_page
 from labs.site.render import render
 from labs.site.vendor import vendor_files
 from labs.site.viewer import viewer_html
-from labs.steps import Files, plain
 
 
 def gather(course: Course, full: bool) -> Files:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+from labs.curriculum.steps import Files
 from labs.site.render import relative, render
-from labs.steps import Files
 
 # Code is matched first, so that a link inside it is left as it is.
 LINK = re.compile(

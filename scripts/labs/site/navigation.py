@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from labs.course import Course
+from labs.curriculum.course import Course
+from labs.curriculum.steps import Files
 from labs.site.outline import Part, outline
-from labs.steps import Files
 
 Entry = str | dict[str, "str | list[Entry]"]
 FIRST = ["docs/setup.md"]  # It comes before the first lesson.

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from labs.course import Course, Unit
-from labs.manifest import Lesson
+from labs.curriculum.course import Course, Unit
+from labs.curriculum.manifest import Lesson
 
 
 @dataclass(frozen=True)

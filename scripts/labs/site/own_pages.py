@@ -2,7 +2,8 @@
 
 import re
 
-from labs.course import Course
+from labs.curriculum.course import Course
+from labs.curriculum.steps import Files, files_at
 from labs.site.changes import zipped
 from labs.site.dialect import adapt
 from labs.site.exercises import exercise_html
@@ -10,7 +11,6 @@ from labs.site.outline import outline
 from labs.site.render import render
 from labs.site.runs import output_of
 from labs.site.viewer import VIEWERS, viewer_html
-from labs.steps import Files, files_at
 
 MINUTES_A_LESSON = 40
 SHOWN_RUN = "planted-note"

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from labs.cli import build_app
-from labs.course import Course
+from labs.curriculum.course import Course
 from labs.site.runs import probe
 from labs.verify.sandbox import last_snapshot
 

@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from labs.course import PACKAGE, Course
-from labs.envs import cache_folder
+from labs.curriculum.course import PACKAGE, Course
+from labs.curriculum.steps import files_at, write_files
 from labs.errors import LabsError
-from labs.steps import files_at, write_files
+from labs.runtime.envs import cache_folder
 from labs.verify.sandbox import python_for, sandbox
 
 Event = dict[str, Any]

@@ -11,12 +11,12 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from labs.course import PACKAGE
-from labs.envs import cache_folder, find_uv
+from labs.curriculum.course import PACKAGE
+from labs.curriculum.steps import Files
 from labs.errors import LabsError
-from labs.locks import locked
+from labs.runtime.envs import cache_folder, find_uv
 from labs.site.changes import zipped
-from labs.steps import Files
+from labs.storage.locks import locked
 
 
 @dataclass(frozen=True)

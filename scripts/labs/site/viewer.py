@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from labs.course import Course
+from labs.curriculum.course import Course
 from labs.site.render import render
 from labs.site.runs import watch
 from labs.site.story import story

@@ -5,8 +5,8 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from labs.course import Course
-from labs.envs import cache_folder
+from labs.curriculum.course import Course
+from labs.runtime.envs import cache_folder
 from labs.verify.drift import find_drift, stored_steps
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from labs.course import Course, load_course
+from labs.curriculum.course import Course, load_course
 from labs.errors import LabsError
 from labs.output import say, say_next, wrap
 from labs.verify.drift import stored_steps

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from labs.course import Course
-from labs.steps import files_at, sources_at
+from labs.curriculum.course import Course
+from labs.curriculum.steps import files_at, sources_at
 
 # What running or editing a snapshot in place leaves behind.
 LITTER = {"__pycache__", ".venv", ".labs", "work", ".env", ".DS_Store", "node_modules"}

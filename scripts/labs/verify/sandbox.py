@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from labs.course import PROJECT, Course
-from labs.creating import write_project
-from labs.envs import cache_folder, cached_python
+from labs.changes.creating import write_project
+from labs.curriculum.course import PROJECT, Course
+from labs.curriculum.steps import Files, write_files
 from labs.errors import LabsError
-from labs.steps import Files, write_files
+from labs.runtime.envs import cache_folder, cached_python
 
 TIME_LIMIT = 300  # seconds for one command; far above any real one on a busy machine
 SHOWN_HOME = "/home/you"

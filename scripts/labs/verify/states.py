@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from labs.course import Course
-from labs.envs import make_venv
+from labs.curriculum.course import Course
 from labs.errors import LabsError
+from labs.runtime.envs import make_venv
 from labs.verify.drift import files_in, find_drift, stored_steps
 from labs.verify.sandbox import python_for, sandbox
 from labs.verify.suite import SuiteRun, last_lines, run_pytest, run_suite

@@ -6,7 +6,7 @@ import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from labs.locks import locked
+from labs.storage.locks import locked
 from labs.verify.drift import files_in
 from labs.verify.sandbox import Sandbox
 

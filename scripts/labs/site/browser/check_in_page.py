@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from labs.results import read_report
+from labs.checks.results import read_report
 
 SCRATCH = Path("/scratch")
 PLUGIN = Path(__file__).with_name("labs_report.py")

@@ -1,0 +1,61 @@
+"""Keep the import paths of release 1.0 working. The tool itself uses none of them."""
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+MOVED = {
+    "labs.additions": "labs.changes.learner_code",
+    "labs.answers": "labs.checks.answers",
+    "labs.backups": "labs.storage.backups",
+    "labs.bootstrap": "labs.runtime.bootstrap",
+    "labs.checking": "labs.checks.runner",
+    "labs.contents": "labs.curriculum.shipped",
+    "labs.course": "labs.curriculum.course",
+    "labs.creating": "labs.changes.creating",
+    "labs.diffs": "labs.changes.diffs",
+    "labs.envs": "labs.runtime.envs",
+    "labs.given": "labs.project.baseline",
+    "labs.inventory": "labs.project.inventory",
+    "labs.launcher": "labs.runtime.launcher",
+    "labs.locating": "labs.project.locating",
+    "labs.locks": "labs.storage.locks",
+    "labs.manifest": "labs.curriculum.manifest",
+    "labs.merging": "labs.changes.merging",
+    "labs.plan": "labs.storage.plan",
+    "labs.preview": "labs.changes.preview",
+    "labs.processes": "labs.runtime.processes",
+    "labs.progress": "labs.project.progress",
+    "labs.proofs": "labs.verify.proofs",
+    "labs.recognise": "labs.project.recognise",
+    "labs.records": "labs.storage.versioned",
+    "labs.report_plugin": "labs.checks.report_plugin",
+    "labs.resetting": "labs.changes.resetting",
+    "labs.results": "labs.checks.results",
+    "labs.starting": "labs.changes.starting",
+    "labs.steps": "labs.curriculum.steps",
+    "labs.survey": "labs.storage.listing",
+    "labs.todos": "labs.curriculum.todos",
+    "labs.undoing": "labs.changes.undoing",
+    "labs.updating": "labs.changes.updating",
+    "labs.venvs": "labs.runtime.venvs",
+    "labs.workspace": "labs.project.workspace",
+}
+
+
+class Aliases:
+    """An import hook. An old name gives the very module that has the new name."""
+
+    def find_spec(
+        self, name: str, path: object = None, target: object = None
+    ) -> ModuleSpec | None:
+        """Claim the old names."""
+        return ModuleSpec(name, self) if name in MOVED else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """Let Python make an empty module, which `exec_module` then replaces."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Python hands the importer whatever `sys.modules` holds after this."""
+        sys.modules[module.__name__] = import_module(MOVED[module.__name__])

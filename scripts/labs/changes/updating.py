@@ -1,0 +1,89 @@
+"""Work out how to take a newer course's fixes, and keep the learner's work."""
+
+from dataclasses import dataclass, field
+
+from labs.changes.learner_code import with_additions
+from labs.changes.merging import merge
+from labs.changes.starting import builds
+from labs.curriculum.steps import plain, same_text
+from labs.curriculum.todos import function_text, with_function
+from labs.project.baseline import given_after, read_given
+from labs.project.inventory import Inventory
+from labs.project.syntax import syntax_error
+from labs.project.workspace import Workspace
+from labs.storage.plan import read_file
+
+
+@dataclass
+class Update:
+    """A plan, with what the learner should be told about it."""
+
+    plan: dict[str, bytes | None] = field(default_factory=dict)
+    clashes: list[str] = field(default_factory=list)  # a fix was left out of these
+    unknown: list[str] = field(default_factory=list)  # no record of how these began
+
+
+def plan_update(workspace: Workspace) -> Update:
+    """Bring the folder's own step up to date. Progress and `work/` do not change."""
+    course, folder, step = workspace.course, workspace.folder, workspace.step
+    inventory, update = Inventory(workspace), Update()
+    given = read_given(course, step, folder)
+    reached = builds(workspace.track.lessons[: workspace.done])
+    functions = [function for exercise in reached for function in exercise.functions]
+    for path in sorted(given | inventory.solved):
+        base, theirs = given.get(path), inventory.solved.get(path)
+        mine = read_file(folder, path)
+        if same_text(mine, theirs) or same_text(base, theirs):
+            continue
+        if mine is None or same_text(mine, base):
+            update.plan[path] = inventory.expected.get(path)
+            continue
+        names = [name for file, name in functions if file == path]
+        mine = plain(mine)
+        if theirs is None or (names and syntax_error(path, mine)):
+            new, whole = mine, False
+        elif base is None:
+            new, whole = _with_answers(plain(theirs), mine, names), True
+            update.unknown += [path] if new != mine else []
+        else:
+            new, whole = _merged(base, mine, plain(theirs), names)
+        if new != mine and syntax_error(path, new):
+            new, whole = mine, False
+        update.plan |= {path: new} if new != mine else {}
+        update.clashes += [] if whole else [path]
+    for path, check in inventory.checks.items():
+        if not same_text(read_file(folder, path), check):
+            update.plan[path] = check
+    update.plan |= given_after(course, step, folder)
+    return update
+
+
+def _merged(
+    base: bytes, mine: bytes, theirs: bytes, names: list[str]
+) -> tuple[bytes, bool]:
+    """A Build's function is never a blend: it is the learner's, or the course's."""
+    own = [n for n in names if function_text(mine, n) != function_text(base, n)]
+    fixed = any(
+        function_text(theirs, name)
+        not in (function_text(base, name), function_text(mine, name))
+        for name in own
+    )
+    rest = mine
+    for name in own:
+        rest, theirs = (
+            with_function(rest, name, base),
+            with_function(theirs, name, base),
+        )
+    merged, whole = merge(base, rest, theirs)
+    for name in own:
+        merged = with_function(merged, name, mine)
+    return merged, whole and not fixed
+
+
+def _with_answers(theirs: bytes, mine: bytes, names: list[str]) -> bytes:
+    """The course's file, with the learner's Builds and the helpers that they added."""
+    own = [n for n in names if function_text(mine, n) != function_text(theirs, n)]
+    new = with_additions(theirs, theirs, mine) if own else theirs
+    for name in own:
+        new = with_function(new, name, mine)
+    return new

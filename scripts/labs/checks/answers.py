@@ -1,0 +1,136 @@
+"""A learner's answer to one exercise: where it is, whose it is, whether it passes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from labs.checks.results import CheckResult
+from labs.checks.runner import run_check
+from labs.curriculum import steps
+from labs.curriculum.manifest import Exercise
+from labs.curriculum.todos import function_text
+from labs.errors import LabsError
+from labs.project.progress import Outcome, editing_progress
+from labs.project.workspace import Workspace
+from labs.storage.plan import read_file
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`home` holds the files. `owner` holds the progress: it has the lesson."""
+
+    exercise: Exercise
+    home: Workspace
+    owner: Workspace
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """What the progress says of it."""
+        return self.owner.progress.exercises.get(self.exercise.id)
+
+    @property
+    def arrived(self) -> bool:
+        """Whether its files are there."""
+        paths = self.solution()
+        return all((self.home.folder / path).is_file() for path in paths)
+
+    def files(self) -> steps.Files:
+        """The learner's files. A missing one is empty."""
+        folder = self.home.folder
+        return {path: read_file(folder, path) or b"" for path in self.solution()}
+
+    def solution(self) -> steps.Files:
+        """The course's files. A Build's are as they stand at the folder's step."""
+        course = self.home.course
+        if self.exercise.kind == "turn":
+            return steps.solution(course, self.exercise)
+        now = steps.files_at(course, self.home.step)
+        return {path: now[path] for path in self.exercise.answer_paths if path in now}
+
+    def is_the_solution(self) -> bool:
+        """Whether the learner has the course's own answer, word for word."""
+        mine, theirs = self.files(), self.solution()
+        if self.exercise.kind == "turn":
+            return all(steps.same_text(mine[path], theirs[path]) for path in theirs)
+        return all(
+            function_text(mine[path], name) == function_text(theirs[path], name)
+            for path, name in self.exercise.functions
+            if path in theirs
+        )
+
+    def check(self, overlay: Mapping[str, bytes] | None = None) -> CheckResult:
+        """Run the exercise's check, on the files as they are or with `overlay`."""
+        home, course = self.home, self.home.course
+        return run_check(
+            course,
+            self.exercise,
+            home.folder,
+            step=home.step,
+            overlay=overlay,
+            project=home.imported_project,
+        )
+
+    def earns_credit(self) -> bool:
+        """Whether a pass is the learner's own, and not code that the course gave."""
+        lesson = self.owner.course.lesson_of(self.exercise)
+        given = self.exercise.kind == "build" and (
+            self.outcome == "skipped" or lesson.id not in self.owner.progress.started
+        )
+        taken = self.outcome == "solution taken"
+        return not taken and not (given and self.is_the_solution())
+
+    def record(self, outcome: Outcome) -> None:
+        """Store an outcome."""
+        with editing_progress(self.owner.folder, self.owner.step) as progress:
+            progress.exercises[self.exercise.id] = outcome
+        self.owner.progress.exercises[self.exercise.id] = outcome
+
+
+def answer_to(workspace: Workspace, exercise: Exercise) -> Answer:
+    """Find an exercise in this folder or beside it. Refuse one not yet reached."""
+    course = workspace.course
+    lesson, step = course.lesson_of(exercise), course.home_step(exercise)
+    home = workspace.beside(course.track_of(step))
+    if home is None or (step == lesson.id and home.done < home.track.steps[step]):
+        raise not_started(exercise, lesson.id)
+    return Answer(exercise, home, workspace.beside(course.track_of(lesson.id)) or home)
+
+
+def chosen_exercises(workspace: Workspace, name: str | None) -> list[Exercise]:
+    """The exercise or lesson that was named, or else the current lesson's exercises."""
+    course = workspace.course
+    if name is None:
+        found = workspace.exercises
+    elif name.lower() in (lesson.id for lesson in course.lessons):
+        found = course.lesson(name).exercises
+    else:
+        found = [course.exercise(name)]
+    if not found:
+        raise LabsError(f"There is no exercise here.\n\nNext: {next_lesson(workspace)}")
+    return found
+
+
+def open_answer(workspace: Workspace, name: str | None) -> Answer:
+    """The exercise that was named, or else the first that is still to do."""
+    answers = [answer_to(workspace, each) for each in chosen_exercises(workspace, name)]
+    to_do = (a for a in answers if not a.outcome and not a.is_the_solution())
+    return next(to_do, answers[-1])
+
+
+def not_started(exercise: Exercise, lesson_id: str) -> LabsError:
+    """The refusal for an exercise whose files have not arrived."""
+    return LabsError(
+        f"You do not have the files of {exercise.id} yet. Get them with:\n"
+        f"  labs start {lesson_id}"
+    )
+
+
+def next_lesson(workspace: Workspace) -> str:
+    """What to do when the current lesson is over."""
+    later = workspace.track.lessons[workspace.done :]
+    if not later:
+        return "no lesson comes after this one. `labs list` shows the optional labs."
+    page = workspace.course.page(later[0]).relative_to(workspace.course.root)
+    return (
+        f"read lesson {later[0].id}. It says when to run `labs start {later[0].id}`.\n"
+        f"  {page.as_posix()}"
+    )

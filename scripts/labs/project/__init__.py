@@ -1,0 +1,1 @@
+"""A learner's project as it stands. Internal: free to change."""

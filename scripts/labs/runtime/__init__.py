@@ -1,0 +1,1 @@
+"""Pythons and processes. Internal: free to change."""

@@ -1,0 +1,1 @@
+"""Change files safely. Internal: free to change."""

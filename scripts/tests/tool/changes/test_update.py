@@ -1,0 +1,104 @@
+"""Taking a newer course's fixes."""
+
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from repairing import OWN_L1, make_project, put, runner, state
+from tiny_course import SUMS, SUMS_L1
+
+from labs.changes.merging import merge
+from labs.curriculum.course import load_course
+from labs.doctor.diagnosis import diagnose
+from labs.project.progress import PROGRESS
+
+INTERIM = f"modules/m01-sums/interim/m01-l1/{SUMS}"
+MAIN = "resolver/__main__.py"
+
+
+def fixed(text):
+    return text.replace('"""Sums."""', '"""Sums, fixed."""')
+
+
+@pytest.fixture
+def project(tiny, tmp_path, monkeypatch):
+    return make_project(tiny, tmp_path, monkeypatch, "start")
+
+
+@pytest.fixture
+def labs(project, capfd):
+    run = runner(capfd)
+    run("start m01-l1")
+    return run
+
+
+def test_fixes_arrive_and_work_stays(labs, project, tiny_root):
+    mine = {"resolver/old.py": "MINE = 1\n", "exercises/shout.py": "1", "work/a": "1"}
+    put(project, mine | {SUMS: f"{OWN_L1}\n\nEXTRA = 1\n".replace("\n", "\r\n")})
+    check = "modules/m01-sums/exercises/shout/check_shout.py"
+    put(
+        tiny_root,
+        {INTERIM: fixed(SUMS_L1), f"snapshots/start/{MAIN}": "1\n", check: "2"},
+    )
+    before = state(project)
+    (note,) = diagnose(load_course(), project, tests=False).findings
+    assert note.commands == ["labs update"] and not note.fault
+    labs("update", 2)
+    labs("update --yes")
+    assert (project / SUMS).read_text() == f"{fixed(OWN_L1)}\n\nEXTRA = 1\n"
+    assert (project / MAIN).read_text() == "1\n"
+    assert (project / "exercises/check_shout.py").read_text() == "2"
+    assert all(state(project)[path] == before[path] for path in [*mine, PROGRESS])
+    assert "every fix" in labs("update")
+    labs("undo --yes")
+    assert state(project) == before
+
+
+def test_a_fix_to_the_answer_does_not_give_it_away(labs, project, tiny_root):
+    to_do = (project / SUMS).read_text()
+    put(tiny_root, {INTERIM: fixed(SUMS_L1).replace("number * 2", "2 * number")})
+    labs("update --yes")
+    assert (project / SUMS).read_text() == fixed(to_do)
+
+
+def test_a_clash_keeps_the_learners_lines_and_says_so(labs, project, tiny_root):
+    put(project, {MAIN: "MINE = 1\n"})
+    put(tiny_root, {f"snapshots/start/{MAIN}": "THEIRS = 1\n"})
+    assert f"diff --file {MAIN}" in labs("update --yes")
+    assert (project / MAIN).read_text() == "MINE = 1\n"
+
+
+def test_files_that_the_course_adds_and_drops(labs, project, tiny_root):
+    manifest = tiny_root / "snapshots/start.toml"
+    manifest.write_text(manifest.read_text().replace("old.py", "new.py"))
+    put(tiny_root, {"snapshots/start/resolver/new.py": "NEW = 1\n"})
+    assert diagnose(load_course(), project, tests=False).faults == []
+    labs("update --yes")
+    assert (project / "resolver/new.py").exists()
+    assert not (project / "resolver/old.py").exists()
+
+
+def test_with_no_record_the_builds_stay(labs, project, tiny_root):
+    shutil.rmtree(project / ".labs")
+    put(project, {SUMS: OWN_L1})
+    put(tiny_root, {INTERIM: fixed(SUMS_L1)})
+    assert "no record of how these files began" in labs("update --yes")
+    assert (project / SUMS).read_text() == fixed(OWN_L1)
+
+
+EDITS = st.sets(st.integers(0, 11), max_size=4)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(EDITS, EDITS)
+def test_a_merge_has_all_of_mine_and_says_if_it_lacks_any_of_theirs(mine, theirs):
+    def text(marks):
+        return "".join(f"{marks.get(n, 'base')} {n}\n" for n in range(12)).encode()
+
+    own, other = dict.fromkeys(mine, "mine"), dict.fromkeys(theirs, "theirs")
+    merged, whole = merge(text({}), text(own), text(other))
+    lines = merged.decode().splitlines()
+    assert len(lines) == 12 and all(lines[n] == f"mine {n}" for n in mine)
+    assert whole == all(lines[n] == f"theirs {n}" for n in theirs)
+    assert whole == all(abs(a - b) > 1 for a in mine for b in theirs)

@@ -1,0 +1,52 @@
+"""Make learners' projects, and pack them as they are really handed in."""
+
+from zipfile import ZipFile
+
+from labs.changes.creating import write_project
+from labs.curriculum import steps
+from labs.project.progress import PROGRESS, Progress
+
+
+def learner(course, folder, step, answers=None):
+    """A project that went through each lesson up to a step, and solved everything.
+
+    `answers` has the exceptions: "starter", "wrong", "taken" or "skipped".
+    """
+    write_project(course, step, folder)
+    track = course.track_of(step)
+    lessons = track.lessons[: track.steps[step]]
+    progress = Progress(step=step, started=[lesson.id for lesson in lessons])
+    for exercise in (each for lesson in lessons for each in lesson.exercises):
+        how, home = (answers or {}).get(exercise.id, "solved"), folder
+        if exercise.lab and exercise.lab != track.name:
+            home = folder.parent / exercise.lab
+            if not home.exists():
+                first = course.labs[exercise.lab].first_step
+                write_project(course, first, home, folder.name)
+        files = steps.check_files(course, exercise) if exercise.kind == "turn" else {}
+        if how == "starter":
+            files |= steps.starter(course, exercise)
+        elif how == "wrong":
+            files |= steps.wrong_answer(course, exercise, exercise.wrong[0])
+        else:
+            progress.exercises[exercise.id] = {"taken": "solution taken"}.get(how, how)
+            if exercise.kind == "turn":
+                files |= steps.solution(course, exercise)
+        steps.write_files(home, files)
+    steps.write_files(folder, {PROGRESS: progress.to_bytes()})
+    return folder
+
+
+def contents(folder):
+    """Every file under a folder."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def pack(target, files):
+    """Write a ZIP with exactly these names."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with ZipFile(target, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return target

@@ -1,0 +1,199 @@
+"""`labs class` grades with the course's checks, and survives any submission."""
+
+import json
+import shutil
+
+import pytest
+from submissions import contents, learner, pack
+
+from labs.classroom import running
+from labs.classroom.grading import grade, grade_class
+from labs.classroom.intake import Submission, submissions_in
+from labs.curriculum.course import PACKAGE, load_course
+from labs.curriculum.steps import write_files
+from labs.storage.locks import locked
+
+SUMS, SHOUT = "resolver/sums.py", "exercises/shout.py"
+
+
+@pytest.fixture
+def ana(tmp_path):
+    return tmp_path / "the room" / "Ana" / "my project"
+
+
+def graded(course, project, timeout=120):
+    return grade(course, Submission("Ana", project.parent), timeout)
+
+
+def edit(file, old, new):
+    assert old in file.read_text(encoding="utf-8")
+    file.write_text(file.read_text(encoding="utf-8").replace(old, new), "utf-8")
+
+
+def test_a_hand_in_is_graded_into_four_reports(tiny, tmp_path, run_labs):
+    answers = {"m01-l1-build": "taken", "shout": "wrong", "m01-l2-build": "skipped"}
+    project = learner(tiny, tmp_path / "home/mine", "m02-l1", answers)
+    run_labs("handin", "--name", "Zoë", cwd=project)
+    room = tmp_path / "the room"
+    write_files(room, {"Bo.zip": b"cut off"})
+    shutil.move(project.parent / "Zoë.zip", room)
+
+    done = run_labs("class", room, cwd=tmp_path)
+
+    assert done.returncode == 0 and "[2/2]" in done.stderr
+    assert done.stdout.splitlines()[2].split()[1:] == ["m02-l1", "3/3", *"11110"]
+    out = contents(room / "class-report")
+    bo, zoe = json.loads(out["class.json"])["learners"]
+    assert "damaged" in bo["refused"]
+    assert zoe["exercises"] == {
+        "m01-l1-build": "solution taken",
+        "shout": "failing",
+        "m01-l2-build": "skipped",
+        "loud-server": "solved",
+    }
+    assert "A shout is in capitals" in out["class.html"].decode()
+    assert out["class.csv"].decode().splitlines()[2].startswith('"Zoë","m02-l1",3,3')
+
+
+def test_one_process_checks_a_project_and_the_learners_checks_do_not_count(
+    tiny, ana, monkeypatch
+):
+    learner(tiny, ana, "m01-l2")  # Its progress says that everything is solved.
+    edit(ana / SHOUT, "upper", "lower")
+    write_files(ana, {"exercises/check_shout.py": b"def test_it(): pass"})
+    write_files(ana, {"tests/test_half.py": b"def test_it(): assert False"})
+    runs, real, before = [], running.run_tests, contents(ana)
+    monkeypatch.setattr(
+        running, "run_tests", lambda *a, **k: runs.append(a) or real(*a, **k)
+    )
+    result = graded(tiny, ana)
+    assert list(result.exercises.values()) == ["solved", "failing", "solved"]
+    assert [note.code for note in result.folders[0].findings] == ["own-tests"]
+    assert len(runs) == 1 and contents(ana) == before
+
+
+def test_learners_code_sees_no_variable_of_the_instructor(tiny, ana, monkeypatch):
+    monkeypatch.setenv("GRADEBOOK_KEY", "sk-secret")
+    learner(tiny, ana, "m01-l1")
+    spy = "import os\nassert 'sk-secret' not in str(os.environ)\nopen('x', 'w')\ndef "
+    edit(ana / SHOUT, "def ", spy)
+    assert graded(tiny, ana).exercises["shout"] == "solved"
+    assert not (ana / "x").exists()
+
+
+def test_an_open_build_is_no_fault_and_fails_no_earlier_work(tiny, ana):
+    learner(tiny, ana, "m01-l2", {"m01-l2-build": "starter", "shout": "starter"})
+    edit(ana / SUMS, "return number * 2", "return half(number * 4)")
+    result = graded(tiny, ana)
+    assert list(result.exercises.values()) == ["solved", "skipped", "to do"]
+    assert result.folders[0].passed == 1 and not result.faults
+
+
+def test_an_answer_that_exits_costs_no_other_answer(tiny, ana):
+    learner(tiny, ana, "m01-l2")
+    edit(ana / SHOUT, "def ", "import os\nos._exit(0)\ndef ")
+    result = graded(tiny, ana)
+    assert list(result.exercises.values()) == ["solved", "failing", "solved"]
+
+
+def test_a_broken_file_is_diagnosed_and_blames_no_exercise(tiny, ana):
+    learner(tiny, ana, "m01-l2")
+    edit(ana / "resolver/__init__.py", "=", "= =")
+    result = graded(tiny, ana)
+    assert list(result.exercises.values()) == ["not checked", "solved", "not checked"]
+    assert [fault.code for fault in result.faults] == ["syntax-error"]
+
+
+def test_a_file_in_the_wrong_encoding_fails_no_exercise(tiny, ana):
+    learner(tiny, ana, "m01-l2")
+    (ana / SUMS).write_text((ana / SUMS).read_text("utf-8"), "utf-16")
+    result = graded(tiny, ana)
+    assert list(result.exercises.values()) == ["not checked", "solved", "not checked"]
+    assert [fault.code for fault in result.faults] == ["utf-16"]
+
+
+def test_a_file_that_stops_pytest_fails_no_exercise(tiny, ana):
+    write_files(learner(tiny, ana, "m01-l2"), {"json.py": b""})
+    result = graded(tiny, ana)
+    assert set(result.exercises.values()) == {"not checked"}
+    assert [fault.code for fault in result.faults] == ["shadowed-package"]
+
+
+def test_a_test_that_the_course_changed_is_not_laid_to_the_learner(tiny, ana):
+    learner(tiny, ana, "m01-l2")
+    edit(tiny.root / "snapshots/end-of-m01/tests/test_half.py", "def ", "# New\ndef ")
+    findings = graded(tiny, ana).folders[0].findings
+    assert [note.code for note in findings] == ["course-updated"]
+
+
+def test_a_copied_snapshot_earns_no_credit(tiny, ana):
+    shutil.copytree(tiny.root / "snapshots/end-of-m01", ana)
+    assert set(graded(tiny, ana).exercises.values()) == {"skipped"}
+
+
+def test_reset_shows_its_plan_then_repairs_only_the_chosen(tiny, ana, run_labs):
+    room = ana.parent.parent
+    good = contents(learner(tiny, ana, "m01-l2"))
+    edit(ana / SUMS, "def half", "df half")
+    pack(room / "Bo.zip", contents(ana))
+    shutil.copytree(ana, room / "Cy")
+    before, names = contents(room), ["--reset", "ana", "--reset", "Bo.zip"]
+
+    asked = run_labs("class", room, *names, cwd=room)
+    assert asked.returncode == 2 and asked.stdout.count(f"replace  {SUMS}") == 2
+    assert contents(room) == before
+
+    assert run_labs("class", room, *names, "--yes", cwd=room).returncode == 0
+    copy = room / "class-report/repaired/Bo/resolution-workflow"
+    assert (ana / SUMS).read_bytes() == (copy / SUMS).read_bytes() == good[SUMS]
+    for untouched in ("Bo.zip", f"Cy/{SUMS}"):
+        assert (room / untouched).read_bytes() == before[untouched]
+    assert [each.name for each in submissions_in(room)] == ["Ana", "Bo", "Cy"]
+    run_labs("undo", "--yes", cwd=copy)
+    assert b"df half" in (copy / SUMS).read_bytes()
+
+
+def test_one_project_is_not_a_class(tiny, ana, run_labs):
+    done = run_labs("class", learner(tiny, ana, "m01-l1"), cwd=ana)
+    assert done.returncode == 2 and "is one project" in done.stderr
+
+
+@pytest.mark.course
+def test_a_hang_is_stopped_with_its_children_and_costs_no_other_answer(
+    tiny, ana, tmp_path
+):
+    lock, began = tmp_path / "held.lock", tmp_path / "began"
+    child = (
+        "import pathlib, time\nfrom labs.locks import locked\n"
+        f"with locked(pathlib.Path({str(lock)!r})):\n"
+        f"    open({str(began)!r}, 'w').close()\n    time.sleep(100)\n"
+        f"    open({str(began)!r}, 'w').write('outlived the limit')"
+    )
+    scripts = str(PACKAGE.parent)
+    hang = (
+        "import subprocess, sys\n"
+        f"subprocess.run([sys.executable, '-c', {child!r}], start_new_session=True,"
+        f" cwd={scripts!r})\ndef "
+    )
+    learner(tiny, ana, "m01-l2")
+    edit(ana / SHOUT, "def ", hang)
+    result = graded(tiny, ana, timeout=8)
+    assert list(result.exercises.values()) == ["solved", "failing", "solved"]
+    assert result.reasons["shout"].startswith("Stopped after 8 seconds")
+    with locked(lock):  # This waits for as long as the child lives.
+        assert began.read_text() == ""
+
+
+@pytest.mark.course
+def test_the_real_checks_give_the_same_verdicts_in_one_process(tmp_path):
+    course = load_course()
+    last = course.project.lessons[-1].id
+    exercises = [e for lesson in course.project.lessons for e in lesson.exercises]
+    wrong = {e.id: "wrong" for e in exercises if e.kind == "turn"}
+    learner(course, tmp_path / "Ana/project", last)
+    learner(course, tmp_path / "Bo/project", last, wrong)
+    report = grade_class(course, submissions_in(tmp_path), jobs=2, timeout=600)
+    ana, bo = report.learners
+    assert ana.exercises == {exercise.id: "solved" for exercise in exercises}
+    assert bo.exercises == ana.exercises | dict.fromkeys(wrong, "failing")
+    assert ana.folders[0].passed == course.tests_at(last) and not ana.faults

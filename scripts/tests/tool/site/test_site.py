@@ -1,0 +1,102 @@
+"""The plain site, built from the real course."""
+
+import re
+import zipfile
+
+import pytest
+from built_site import Html, link_faults
+
+from labs.curriculum.course import load_course
+from labs.curriculum.steps import files_at
+from labs.pages.catalog import all_pages
+from labs.site.build import build_site
+from labs.site.dialect import PARSER
+from labs.site.links import MOVED
+from labs.site.reference import REFERENCE, reference_page
+from labs.site.render import html_name
+from labs.site.runs import watch
+from labs.site.story import story
+from labs.site.vendor import WHEELS
+from labs.site.viewer import VIEWERS
+
+COURSE = load_course()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    out = tmp_path_factory.mktemp("site")
+    build_site(COURSE, out)
+    return out
+
+
+def article(site, path):
+    page = (site / html_name(MOVED.get(path, path))).read_text(encoding="utf-8")
+    return page[page.index("<article") : page.index("</article>")]
+
+
+def steps_of(name, step):
+    return story(watch(COURSE, step, *VIEWERS[name].commands))
+
+
+def test_the_built_site_is_whole(site):
+    """One test, so that a run on several cores builds the site only once."""
+    assert link_faults(site) == []
+    assert not (site / "vendor").exists()
+    for page in all_pages(COURSE):
+        if page.name != REFERENCE:
+            shows_what_github_shows(page, article(site, page.name))
+    for lesson in COURSE.lessons:
+        page = Html(
+            article(site, COURSE.page(lesson).relative_to(COURSE.root).as_posix())
+        )
+        assert {f"exercise-{each.id}" for each in lesson.exercises} <= page.ids
+        changes = Html(article(site, f"changes/{lesson.id}.md"))
+        assert all(path in changes.text for path in lesson.files), lesson.id
+    for step in ["start", *(unit.last_step for unit in COURSE.project.units)]:
+        with zipfile.ZipFile(site / f"downloads/{step}.zip") as archive:
+            inside = {name: archive.read(name) for name in archive.namelist()}
+        wanted = files_at(COURSE, step).items()
+        assert inside == {f"resolution-workflow/{p}": data for p, data in wanted}
+        row = rf"{step}\.zip</a>.*?</td>.*?</td>\s*<td[^>]*>(\d+)<"
+        shown = re.search(row, article(site, "downloads.md"), re.DOTALL)[1]
+        assert int(shown) == COURSE.tests_at(step)
+
+
+def shows_what_github_shows(page, built):
+    """The generator reads another dialect, so a list or a table could get lost."""
+    source = page.path.read_text(encoding="utf-8-sig")
+    for kind in ("viewer", "chart"):
+        assert built.count(f'<figure class="{kind}"') == source.count(
+            f"\n<!-- {kind}: "
+        )
+    github = Html(PARSER.render(source))
+    ours = Html(re.sub(r"(?s)<figure.*?</figure>", "", built))
+    for tag in ("h2", "h3", "ul", "ol", "li", "table", "tr", "pre", "em"):
+        assert ours.tags[tag] == github.tags[tag], f"{page.name}: <{tag}>"
+
+
+def test_the_command_reference_is_up_to_date():
+    written = (COURSE.root / REFERENCE).read_text(encoding="utf-8")
+    assert written == reference_page(COURSE), "Run `labs site reference`."
+
+
+def test_the_browser_has_the_projects_own_packages():
+    pins = files_at(COURSE, "end-of-m05")["requirements.txt"].decode().splitlines()
+    wanted = {pin for pin in pins if "==" in pin}
+    assert wanted <= set(WHEELS.read_text(encoding="utf-8").splitlines())
+
+
+def test_the_viewer_shows_the_planted_note_being_sent_and_then_refused():
+    *_, answer, review, end = steps_of("planted-note", "m03-l3")
+    assert any("courier_note" in box.text for box in answer.boxes)
+    assert (review.title, review.verdict) == ("Review", "refused")
+    assert end.title == "Proposal: escalate"
+    assert steps_of("planted-note", "m03-l2")[-1].title.startswith("Proposal: refund")
+
+
+def test_the_viewer_shows_one_write_around_the_crash():
+    titles = [step.title for step in steps_of("crash-and-resume", "m04-l3")]
+    in_order = ["Approve", "Check the approval", "Write the refund", "The process dies"]
+    in_order += ["Resume the run", "Reconcile: already made", "Checkpoint: done"]
+    assert sorted(in_order, key=titles.index) == in_order
+    assert titles.count("Write the refund") == 1
