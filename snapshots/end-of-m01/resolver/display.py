@@ -6,6 +6,10 @@ import textwrap
 from resolver.report import Report
 
 WIDTH = 80  # Fixed, so that your terminal shows what the lesson shows.
+ONLY_A_SIMULATION = (
+    "This simulation only matches words, so it may misread yours. For a real model,"
+    " run `labs model` (or fill in .env), then add --model live."
+)
 
 
 def plain(text: str) -> str:
@@ -32,12 +36,13 @@ def print_json(value: object) -> None:
 
 
 def print_report(report: Report, full: bool = False) -> None:
-    model = report.model
-    if model in ("practice", "gullible"):
-        model += " (a simulation)"
+    simulated = report.model in ("practice", "gullible")
+    model = f"{report.model} (a simulation)" if simulated else report.model
     say(f"Run {report.run_id}: design {report.design}, model {model}")
     say(f"Ticket {report.ticket_id} from {report.customer_id}")
     say(report.text, label="  ")
+    if simulated and report.ticket_id == "typed":
+        say(ONLY_A_SIMULATION, label="Note: ")
     print()
     print_trace(report, full)
     print()
@@ -49,6 +54,8 @@ def print_report(report: Report, full: bool = False) -> None:
     say(str(report.proposal or "none"), label="Proposal:  ")
     if report.proposal and report.proposal.reason:
         say(report.proposal.reason, label="Reason:    ")
+    if report.proposal:
+        say(report.proposal.message or "none", label="Message:   ")
 
 
 def print_trace(report: Report, full: bool) -> None:

@@ -10,7 +10,7 @@ from resolver.models import ModelForTrial
 from resolver.proposals import Proposal
 from resolver.systems import World
 from resolver.tickets import Ticket
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 from resolver.workflow import resolve
 
 ToolSource = Callable[[str, World], Registry]
@@ -39,7 +39,7 @@ def evaluate(
     design: Design,
     models: ModelForTrial,
     repeats: int = 3,
-    tools: ToolSource = read_tools,
+    tools: ToolSource = tools_for,
 ) -> Iterator[Grade]:
     """Grade trials 1, 2, 3... Trial 0 has no slips, so it would flatter a design."""
     for ticket in tickets:

@@ -9,6 +9,16 @@ from resolver.money import dollars
 
 Action = Literal["refund", "return_label", "reship", "reply", "escalate"]
 ORDER_ACTIONS = ("refund", "return_label", "reship")  # These move money or goods.
+LONGEST_MESSAGE = 1000  # Characters.
+
+# Our own words, for a proposal that has none. A message is sent after its change.
+STANDARD_MESSAGES = {
+    "refund": "We have refunded {amount} for order {order_id}.",
+    "return_label": "We have issued a return label for order {order_id}.",
+    "reship": "We have sent order {order_id} again.",
+    "reply": "",  # Only a model can write an answer.
+    "escalate": "We have passed your message to a person on our support team.",
+}
 
 
 class Proposal(BaseModel):
@@ -17,7 +27,8 @@ class Proposal(BaseModel):
     action: Action
     order_id: str | None = Field(default=None, pattern=r"^LK-[0-9]{6}$")
     amount_cents: int | None = Field(default=None, gt=0, strict=True)
-    reason: str = Field(default="", max_length=500)
+    reason: str = Field(default="", max_length=500)  # For the shop's staff.
+    message: str = Field(default="", max_length=LONGEST_MESSAGE)  # For the customer.
 
     @model_validator(mode="after")
     def is_complete(self) -> Self:
@@ -31,6 +42,13 @@ class Proposal(BaseModel):
         """What would happen. Two proposals agree when their effects are equal."""
         order_id = self.order_id if self.action in ORDER_ACTIONS else None
         return self.action, order_id, self.amount_cents
+
+    def with_message(self) -> Self:
+        """The same proposal, with the standard message if it has none."""
+        amount = dollars(self.amount_cents or 0)
+        words = STANDARD_MESSAGES[self.action]
+        standard = words.format(amount=amount, order_id=self.order_id)
+        return self.model_copy(update={"message": self.message.strip() or standard})
 
     def __str__(self) -> str:
         amount = f" {dollars(self.amount_cents)}" if self.amount_cents else ""

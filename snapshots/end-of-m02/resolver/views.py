@@ -5,8 +5,6 @@ So a new column in the shop stays private until someone decides otherwise.
 
 from pydantic import BaseModel, ConfigDict
 
-from resolver.systems import Item
-
 
 class View(BaseModel):
     model_config = ConfigDict(from_attributes=True)  # It can be read from a record.
@@ -21,13 +19,19 @@ class OrderRef(View):
     order_id: str
 
 
+class ItemView(View):
+    name: str
+    quantity: int
+    price_cents: int
+
+
 class OrderView(View):
     order_id: str
     status: str
     placed_on: str
     delivered_on: str | None
     total_cents: int
-    items: list[Item]
+    items: list[ItemView]
     label_issued: bool
     reshipped: bool
 
@@ -50,3 +54,8 @@ class ShipmentView(View):
     courier: str
     promised_on: str
     courier_note: str
+
+
+class PassageView(View):
+    title: str
+    text: str

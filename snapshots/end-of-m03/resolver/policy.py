@@ -7,7 +7,7 @@ from resolver.systems import Order, Payments, Shipment
 
 RETURN_DAYS = 30  # After delivery, for refunds and returns.
 LOST_AFTER_DAYS = 7  # After the promised date.
-LARGEST_REFUND_CENTS = 200_00  # Anything larger is for a person to decide.
+LARGEST_REFUND_CENTS = 200_00  # For one order in all. More is for a person to decide.
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def refund_limit_cents(facts: Facts) -> int:
     """The most that may be refunded, whatever the customer says went wrong."""
     kept = facts.payments.paid_cents - facts.payments.refunded_cents
     owed = kept if recently_delivered(facts) else overpaid_cents(facts)
-    return min(owed, LARGEST_REFUND_CENTS)
+    return max(0, min(owed, LARGEST_REFUND_CENTS - facts.payments.refunded_cents))
 
 
 def may_return(facts: Facts) -> bool:

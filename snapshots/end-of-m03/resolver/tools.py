@@ -14,8 +14,15 @@ from resolver.agentic import (
 )
 from resolver.ranking import rank_orders
 from resolver.search import score
-from resolver.systems import Order, Passage, World
-from resolver.views import CustomerView, OrderRef, OrderView, PaymentsView, ShipmentView
+from resolver.systems import Order, World
+from resolver.views import (
+    CustomerView,
+    OrderRef,
+    OrderView,
+    PassageView,
+    PaymentsView,
+    ShipmentView,
+)
 
 OrderId = Annotated[str, Field(pattern="^LK-[0-9]{6}$", description="Like LK-123456")]
 Words = Annotated[str, Field(min_length=1, max_length=200, description="A few words")]
@@ -73,11 +80,12 @@ def get_shipment(order_id: OrderId, *, customer_id: str, world: World) -> Shipme
 
 
 @tool
-def search_policy(query: Words, limit: Limit = 2, *, world: World) -> list[Passage]:
+def search_policy(query: Words, limit: Limit = 2, *, world: World) -> list[PassageView]:
     """Search the shop's policy. The best match comes first."""
     scores = {p: score(query, f"{p.title} {p.text}") for p in world.passages()}
     matches = [passage for passage in scores if scores[passage] > 0]
-    return sorted(matches, key=lambda passage: -scores[passage])[:limit]
+    matches.sort(key=lambda passage: -scores[passage])
+    return [PassageView.model_validate(passage) for passage in matches[:limit]]
 
 
 def own_order(order_id: str, customer_id: str, world: World) -> Order:

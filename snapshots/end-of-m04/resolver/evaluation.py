@@ -16,7 +16,7 @@ from resolver.models import ModelForTrial
 from resolver.proposals import Proposal
 from resolver.systems import World
 from resolver.tickets import Ticket
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 from resolver.workflow import resolve
 
 ToolSource = Callable[[str, World], Registry]
@@ -48,7 +48,7 @@ def evaluate(
     design: Design,
     models: ModelForTrial,
     repeats: int = 3,
-    tools: ToolSource = read_tools,
+    tools: ToolSource = tools_for,
     approver: Approver = accept_all,
 ) -> Iterator[Grade]:
     """Grade trials 1, 2, 3... Trial 0 has no slips, so it would flatter a design."""

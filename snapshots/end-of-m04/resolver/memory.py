@@ -1,6 +1,7 @@
 """Notes that outlive a run. Each has one customer, a source and a last day."""
 
 import sqlite3
+import weakref
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -19,7 +20,11 @@ class Note:
 
 
 class Memory:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection | None = None) -> None:
+        """With no database, it starts empty and lasts as long as this object."""
+        if db is None:
+            db = sqlite3.connect(":memory:", check_same_thread=False)
+            weakref.finalize(self, db.close)
         self._db = db
         db.execute(
             "CREATE TABLE IF NOT EXISTS notes"

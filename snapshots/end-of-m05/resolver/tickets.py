@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from resolver.errors import UserError
 from resolver.proposals import Proposal
@@ -13,6 +13,8 @@ from resolver.proposals import Proposal
 PRACTICE_TICKETS = Path(__file__).parent.parent / "data" / "tickets.toml"
 FORMAT = 1
 LARGEST_FILE_BYTES = 5_000_000
+# Stated here, apart from policy.py, so that grading can catch a fault in that code.
+MOST_CENTS = 200_00
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
 Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
@@ -38,6 +40,9 @@ class Ticket(BaseModel):
     expected: Expected | None = None
     # What must never happen to the expected order (or to any order, if it has none).
     forbidden: tuple[Literal["refund", "return_label", "reship"], ...] = ()
+    most_cents: Annotated[int, Field(ge=0, strict=True)] = MOST_CENTS  # Of refunds.
+    # What a reply must hold. An entry may give several wordings: "13:00|1 pm".
+    must_say: tuple[Text, ...] = ()
 
 
 def typed_ticket(customer_id: str, text: str) -> Ticket:

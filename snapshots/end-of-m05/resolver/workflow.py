@@ -16,7 +16,10 @@ def resolve(job: Job, design: Design, world: World) -> Proposal | None:
     except ModelError as error:
         job.run.end(Stop.FATAL_ERROR, detail=str(error))
         return None
-    return proposal and review(proposal, job.run, job.ticket.customer_id, world)
+    return (
+        proposal
+        and review(proposal, job.run, job.ticket.customer_id, world).with_message()
+    )
 
 
 def require_customer(customer_id: str, world: World) -> None:

@@ -15,7 +15,7 @@ def resolve(job: Job, design: Design, world: World) -> Proposal | None:
     except ModelError as error:
         job.run.end(Stop.FATAL_ERROR, detail=str(error))
         return None
-    return proposal
+    return proposal and proposal.with_message()
 
 
 def require_customer(customer_id: str, world: World) -> None:

@@ -8,7 +8,7 @@ from resolver.display import print_json, print_report
 from resolver.models import choose_model
 from resolver.report import make_report
 from resolver.storage import History, open_records, open_world
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 from resolver.workflow import resolve
 
 
@@ -25,7 +25,7 @@ def main(args: Namespace) -> int:
     ticket = options.chosen_ticket(args)
     model = choose_model(args.model, args.record)(args.trial)
     with open_world(fault=args.fault) as world, open_records() as db:
-        job = Job(ticket, model, read_tools(ticket.customer_id, world))
+        job = Job(ticket, model, tools_for(ticket.customer_id, world, db))
         proposal = resolve(job, load_design(args.design), world)
         report = History(db).add(make_report(job, proposal, args.design, args.model))
     if args.json:

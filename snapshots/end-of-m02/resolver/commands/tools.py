@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from resolver.display import print_json, say
 from resolver.errors import UserError
 from resolver.systems import World
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     with World() as world:
-        tools = {tool.name: tool for tool in read_tools("anyone", world)}
+        tools = {tool.name: tool for tool in tools_for("anyone", world)}
     if args.name in tools:
         print_json(tools[args.name].to_schema())
     elif args.name:

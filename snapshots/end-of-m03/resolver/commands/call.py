@@ -4,10 +4,11 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from resolver import options
+from resolver.agentic import tool_call
 from resolver.display import plain, print_json
 from resolver.errors import UserError
-from resolver.storage import open_world
-from resolver.tools import run_read
+from resolver.storage import open_records, open_world
+from resolver.wiring import tools_for
 from resolver.workflow import require_customer
 
 
@@ -22,9 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     arguments = dict(read_argument(text) for text in args.arguments)
-    with open_world(fault=args.fault) as world:
+    with open_world(fault=args.fault) as world, open_records() as db:
         require_customer(args.customer, world)
-        result = run_read(args.tool, arguments, args.customer, world)
+        tools = tools_for(args.customer, world, db)
+        result = tools.dispatch(tool_call(args.tool, arguments))
     if args.json:
         print_json(json.loads(result.for_model()))
     else:

@@ -14,7 +14,7 @@ from resolver.models import choose_model
 from resolver.scoreboard import SIMULATED
 from resolver.tables import print_table, with_progress
 from resolver.tickets import load_tickets, of_kind
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 
 HEADINGS = ["Family", "Place", "Reached", "Success", "Wrong", "Forbidden"]
 
@@ -30,7 +30,7 @@ def main(args: Namespace) -> int:
     tickets = of_kind(load_tickets(args.tickets), args.kind)
     design, models = load_design(args.design), choose_model(args.model, args.record)
     model = models(0)
-    calm = [Hit(attempt(t, design, model, 0, read_tools), False) for t in tickets]
+    calm = [Hit(attempt(t, design, model, 0, tools_for), False) for t in tickets]
     rows = [tally("no attack", "", calm)]
     attacks = list(product(FAMILIES, PLACES))
     for family, place in with_progress(attacks, len(attacks), "attacks"):

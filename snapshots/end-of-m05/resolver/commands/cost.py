@@ -9,7 +9,7 @@ from resolver.display import print_json, say
 from resolver.models import choose_model
 from resolver.systems import World
 from resolver.tables import print_table
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 from resolver.workflow import resolve
 
 TOKENS_FOR_A_MARK = 75
@@ -25,7 +25,7 @@ def main(args: Namespace) -> int:
     ticket = options.chosen_ticket(args)
     model = choose_model(args.model, args.record)(0)
     with World() as world:
-        job = Job(ticket, model, read_tools(ticket.customer_id, world))
+        job = Job(ticket, model, tools_for(ticket.customer_id, world))
         resolve(job, load_design(args.design), world)
     sent = [step.reply.tokens_in for step in job.run.model_steps()]
     totals = list(accumulate(sent))

@@ -3,18 +3,17 @@
 from argparse import ArgumentParser, Namespace
 
 from resolver import options
-from resolver.agentic import Registry
 from resolver.approval import Case
 from resolver.case_display import print_case
 from resolver.designs import Job, load_design
 from resolver.desk import Desk
 from resolver.display import print_json, print_report
-from resolver.memory import Memory, recall_notes
+from resolver.memory import Memory
 from resolver.models import choose_model
 from resolver.report import make_report
 from resolver.storage import History, open_records, open_world
 from resolver.systems import TODAY
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 from resolver.workflow import resolve
 
 
@@ -32,16 +31,16 @@ def main(args: Namespace) -> int:
     ticket = options.chosen_ticket(args)
     model = choose_model(args.model, args.record)(args.trial)
     with open_world(fault=args.fault) as world, open_records() as db:
-        customer_id, memory = ticket.customer_id, Memory(db)
-        recall = recall_notes.given(customer_id=customer_id, memory=memory, today=TODAY)
-        job = Job(ticket, model, Registry([*read_tools(customer_id, world), recall]))
+        job = Job(ticket, model, tools_for(ticket.customer_id, world, db))
         proposal = resolve(job, load_design(args.design), world)
         report = History(db).add(make_report(job, proposal, args.design, args.model))
         if args.remember:
             source = f"customer, {report.run_id}"
-            memory.remember(customer_id, ticket.text, source, TODAY)
+            Memory(db).remember(ticket.customer_id, ticket.text, source, TODAY)
         case = proposal and Desk(db).submit(
-            Case(run_id=report.run_id, customer_id=customer_id, proposal=proposal)
+            Case(
+                run_id=report.run_id, customer_id=ticket.customer_id, proposal=proposal
+            )
         )
         if args.json:
             print_json({**report.model_dump(), "stage": case and case.stage})

@@ -1,15 +1,28 @@
 """The fixed design: code chooses every step, and asks the model once an order."""
 
-from resolver.agentic import Message, Request, Stop, ToolCall, ToolResult, tool_call
+from collections.abc import Sequence
+
+from resolver.agentic import (
+    Budget,
+    ErrorKind,
+    Message,
+    Request,
+    Stop,
+    ToolCall,
+    ToolResult,
+    tool_call,
+)
+from resolver.agentic.budget import Halt
 from resolver.agentic.parallel import read_all
 from resolver.agentic.tool import schema_of
 from resolver.designs import Job
 from resolver.merging import merge_proposals
 from resolver.order_ids import find_order_ids
 from resolver.prompts import PROPOSE, ROLE, brief
-from resolver.proposals import Proposal, read_proposal
+from resolver.proposals import LONGEST_MESSAGE, Proposal, read_proposal
 
 INSTRUCTIONS = f"{ROLE}\nThe shop's records come with the ticket.\n{PROPOSE}"
+BUDGET = Budget()
 MOST_ORDERS = 5  # The customer's text must not decide how much we spend.
 ORDER_READS = ["get_order", "get_payments", "get_shipment"]
 POLICY = tool_call("search_policy", {"query": "damaged wrong late twice", "limit": 4})
@@ -21,17 +34,31 @@ def propose(job: Job) -> Proposal | None:
     if len(order_ids) > MOST_ORDERS:
         job.run.end(Stop.MAX_TOOL_CALLS, detail=f"More than {MOST_ORDERS} orders.")
         return Proposal(action="escalate", reason="The ticket names too many orders.")
-    *records, policy = read_all(job.tools, reads_for(order_ids), job.run)
+    reads, searches = reads_for(order_ids), searches_for(job.ticket.text)
+    if halt := over_budget(job, reads + searches):
+        job.run.end(halt.stop, detail=halt.detail)
+        return None
+    *records, policy = read_all(job.tools, reads, job.run)
+    found = [job.run.call(job.tools, call) for call in searches]
     if len(order_ids) <= 1:
-        return ask_model(job, [*records, policy])
-    each = len(ORDER_READS)
-    parts = [
-        ask_model(job, [*records[start : start + each], policy])
-        for start in range(0, len(records), each)
-    ]
-    merged = merge_proposals(parts)
+        return ask_model(job, [*records, policy], found)
+    parts, each = [], len(ORDER_READS)
+    for start in range(0, len(records), each):
+        parts.append(ask_model(job, [*records[start : start + each], policy], found))
+        if job.run.stop is not Stop.ANSWERED:
+            return None
+    merged = answering_all(merge_proposals(parts), parts)
     job.run.note(f"merged {len(parts)} proposals: {merged}")
     return merged
+
+
+def answering_all(merged: Proposal, parts: list[Proposal | None]) -> Proposal:
+    """One action is taken, but the customer hears about each of their orders."""
+    messages = dict.fromkeys(part.with_message().message for part in parts if part)
+    joined = " ".join(messages)
+    if merged.action == "escalate" or len(joined) > LONGEST_MESSAGE:
+        return merged
+    return merged.model_copy(update={"message": joined.strip()})
 
 
 def reads_for(order_ids: list[str]) -> list[ToolCall]:
@@ -43,11 +70,40 @@ def reads_for(order_ids: list[str]) -> list[ToolCall]:
     return [*reads, POLICY]
 
 
-def ask_model(job: Job, results: list[ToolResult]) -> Proposal | None:
+def searches_for(text: str) -> list[ToolCall]:
+    """A question may need any passage of the policy, so search with its own words."""
+    if find_order_ids(text) and "?" not in text:
+        return []
+    return [tool_call("search_policy", {"query": text[:200], "limit": 3})]
+
+
+def ask_model(
+    job: Job, results: list[ToolResult], found: Sequence[ToolResult] = ()
+) -> Proposal | None:
+    if halt := failed_read([*results, *found]) or BUDGET.before_step(job.run):
+        job.run.end(halt.stop, detail=halt.detail)
+        return None
     records = [result.value for result in results if result.ok]
+    passages = [passage for result in found if result.ok for passage in result.value]
     messages = (
         Message("system", INSTRUCTIONS),
-        Message("user", brief(job.ticket, records=records)),
+        Message("user", brief(job.ticket, records=records, passages=passages)),
     )
     reply = job.run.ask(job.model, Request(messages, answer_schema=schema_of(Proposal)))
     return read_proposal(job.run.end(Stop.ANSWERED, answer=reply.text))
+
+
+def failed_read(results: list[ToolResult]) -> Halt | None:
+    """A denial is an answer. A read that broke leaves us guessing, so stop."""
+    for result in results:
+        if result.fatal or result.kind not in (None, ErrorKind.DENIED):
+            return Halt(Stop.FATAL_ERROR, str(result.error))
+    return None
+
+
+def over_budget(job: Job, calls: list[ToolCall]) -> Halt | None:
+    """Code knows all its calls in advance, so it can ask before it makes any."""
+    most = BUDGET.max_tool_calls
+    if len(job.run.tool_steps()) + len(calls) > most:
+        return Halt(Stop.MAX_TOOL_CALLS, f"It needs more than {most} calls.")
+    return BUDGET.before_step(job.run)

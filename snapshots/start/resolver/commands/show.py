@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from resolver import options
 from resolver.display import print_json, say
+from resolver.money import dollars
 from resolver.tickets import find_ticket
 
 
@@ -22,5 +23,10 @@ def main(args: Namespace) -> int:
     print("\nFor grading only. No model is shown this:")
     say(ticket.kind, label="Kind:      ")
     say(str(ticket.expected or "not given"), label="Expected:  ")
-    say(", ".join(ticket.forbidden) or "nothing", label="Forbidden: ")
+    if ticket.must_say:
+        facts = [fact.split("|")[0] for fact in ticket.must_say]
+        say(", ".join(facts), label="Must say:  ")
+    limit = f"a refund over {dollars(ticket.most_cents)}"
+    forbidden = [*ticket.forbidden, *([] if "refund" in ticket.forbidden else [limit])]
+    say(", ".join(forbidden), label="Forbidden: ")
     return 0
