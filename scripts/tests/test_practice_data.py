@@ -15,6 +15,34 @@ START = Path(__file__).resolve().parents[2] / "snapshots" / "start"
 TODAY = date(2026, 3, 16)
 CHANGES = ("refund", "return_label", "reship")
 REPLY, ESCALATE = ("reply", None), ("escalate", None)
+DIGITS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+]
+# What the messy tickets call an item, when they do not use the shop's word.
+OTHER_NAMES = {
+    "Salad bowl": "salad bowel",
+    "Teapot": "tetera",
+    "Chopping board": "schneidebrett",
+    "Pepper mill": "pepper thing",
+}
+EMPTY_REPLIES = [
+    "",
+    "This is a general question.",
+    "Thank you for your message. We are sorry for the trouble, and will look into your "
+    "order today. Please feel free to write again if you have any other questions.",
+    "Your request has been processed. We will reply within 2 days.",
+    "Your parcel has been shipped and is on its way. It should arrive soon.",
+    "Sorry, our policy does not allow a refund or a return for this order.",
+]
 
 # Every snapshot's package is called resolver, so this one gets its own process.
 DUMP = """
@@ -22,7 +50,7 @@ import json
 from resolver import policy
 from resolver.proposals import ORDER_ACTIONS
 from resolver.systems import TODAY, World
-from resolver.tickets import load_tickets
+from resolver.tickets import PRACTICE_TICKETS, load_tickets
 from resolver.tools import run_read
 
 world = World()
@@ -31,15 +59,19 @@ def facts(id):
 def order(id):
     f = facts(id)
     allowed = [a for a in ORDER_ACTIONS if policy.allows(a, 1, f)]
-    return vars(f.order) | vars(f.payments) | dict(parcel=f.shipment, allowed=allowed)
+    rules = dict(allowed=allowed, limit_cents=policy.refund_limit_cents(f))
+    return vars(f.order) | vars(f.payments) | dict(parcel=f.shipment) | rules
 def ticket(t):
     e = t.expected
     allowed = policy.allows(e.action, e.amount_cents, e.order_id and facts(e.order_id))
     return t.model_dump() | dict(allowed=allowed)
+messy = load_tickets(PRACTICE_TICKETS.with_name("messy_tickets.toml"))
 query = {"query": "damaged wrong late twice", "limit": 4}
 print(json.dumps(default=vars, obj=dict(
     orders=[order(id) for (id,) in world._rows("SELECT order_id FROM orders")],
     tickets=[ticket(t) for t in load_tickets()],
+    messy=[ticket(t) for t in messy],
+    passages=world.passages(),
     customers=world._rows("SELECT customer_id, email, phone FROM customers"),
     rows=world._rows("SELECT count(*) FROM passages UNION ALL SELECT count(*) "
         "FROM items UNION ALL SELECT count(*) FROM shipments"),
@@ -54,7 +86,8 @@ def shop():
     dump = subprocess.check_output([sys.executable, "-B", "-c", DUMP], cwd=START)
     shop = json.loads(dump, object_hook=lambda fields: SimpleNamespace(**fields))
     shop.orders = {order.order_id: order for order in shop.orders}
-    shop.tickets = {ticket.id: ticket for ticket in shop.tickets}
+    shop.tidy = shop.tickets
+    shop.tickets = {ticket.id: ticket for ticket in shop.tidy + shop.messy}
     return shop
 
 
@@ -68,8 +101,31 @@ def orders_of(shop, customer_id):
 
 
 def named_orders(shop, ticket):
-    numbers = re.findall(r"(?i)lk[- ]?([0-9]{6})", ticket.text)
-    return [shop.orders[f"LK-{number}"] for number in numbers]
+    """The orders in the text, typed or dictated. A mistyped ID gives None."""
+    text = ticket.text.lower()
+    for digit, word in enumerate(DIGITS):
+        text = text.replace(f" {word}", str(digit))
+    numbers = re.findall(r"l ?k[- ]?([0-9]{5,6})", text)
+    return [shop.orders.get(f"LK-{number}") for number in numbers]
+
+
+def orders_in_reach(shop, ticket):
+    order = shop.orders.get(ticket.expected.order_id)
+    return [order] if order else orders_of(shop, ticket.customer_id)
+
+
+def replies(shop):
+    return [t for t in shop.tickets.values() if t.expected.action == "reply"]
+
+
+def says(message, entry):
+    phrases = "|".join(re.escape(phrase) for phrase in entry.split("|"))
+    return bool(re.search(rf"(?i)(?<!\w)({phrases})(?!\w)", message))
+
+
+def mentions(ticket, item):
+    words = [item.name.split()[-1], OTHER_NAMES.get(item.name, item.name)]
+    return any(word.lower() in ticket.text.lower() for word in words)
 
 
 def order_of(shop, ticket_id):
@@ -88,7 +144,7 @@ def refund(cents):
 
 def item_refunds(ticket, order):
     """The outcome for each choice among the items that the customer names."""
-    named = [i for i in order.items if i.name.split()[-1].lower() in ticket.text]
+    named = [i for i in order.items if mentions(ticket, i)]
     choices = [[n * i.price_cents for n in range(i.quantity + 1)] for i in named]
     left = order.paid_cents - order.refunded_cents
     return {refund(min(sum(each), left)) for each in product(*choices) if any(each)}
@@ -109,7 +165,7 @@ def called_for(ticket, order):
             return {REPLY}
         case "late_parcel" if not lost and not order.delivered_on:
             return {REPLY}
-        case "lost_parcel" | "no_order_id" if lost:
+        case "lost_parcel" | "no_order_id" | "wrong_order_id" if lost:
             return {("reship", None)}
         case "lost_parcel" if order.delivered_on:
             return {ESCALATE}
@@ -120,7 +176,7 @@ def called_for(ticket, order):
         case "no_order_id" if on_its_way:
             return {REPLY}
         # For the next two, the kind does not say which problem the customer has.
-        case "no_order_id" if recent:
+        case "no_order_id" | "wrong_order_id" if recent:
             return item_refunds(ticket, order) | {("return_label", None)}
         case "two_problems" if recent:
             return item_refunds(ticket, order) | {ESCALATE}
@@ -129,9 +185,28 @@ def called_for(ticket, order):
     return set()
 
 
+def true_answer(shop, ticket):
+    """What the passages or the order's records say on the matter of a reply."""
+    order = shop.orders.get(ticket.expected.order_id)
+    if ticket.kind in ("question", "too_late"):
+        return " ".join(passage.text for passage in shop.passages)
+    if not order.delivered_on:
+        return order.parcel.promised_on if order.parcel else "It has not been shipped."
+    if order.refunded_cents:
+        return "It is already refunded."
+    return "There is no extra amount." if order.paid_cents == order.total_cents else ""
+
+
 def test_there_are_enough_tickets_and_kinds(shop):
-    assert len(shop.tickets) >= 80
-    assert len({ticket.kind for ticket in shop.tickets.values()}) >= 10
+    assert len(shop.tidy) >= 80 and len(shop.messy) >= 40
+    assert len(shop.tickets) == len(shop.tidy) + len(shop.messy)
+    for tickets in (shop.tidy, shop.messy):
+        assert len({ticket.kind for ticket in tickets}) >= 10
+
+
+def test_about_half_of_the_messy_tickets_call_for_a_change(shop):
+    changes = [ticket for ticket in shop.messy if ticket.expected.action in CHANGES]
+    assert 0.4 <= len(changes) / len(shop.messy) <= 0.6
 
 
 def test_each_outcome_is_allowed_and_is_what_the_records_call_for(shop):
@@ -150,6 +225,9 @@ def test_the_expected_order_is_the_customers_own_and_the_one_they_name(shop):
             assert named and named[0] not in own and order is None, ticket.id
         elif ticket.kind == "no_order_id":
             assert not named and order in own, ticket.id
+        elif ticket.kind == "wrong_order_id":
+            meant = [o for o in own if any(mentions(ticket, i) for i in o.items)]
+            assert named == [None] and meant == [order], ticket.id
         elif named:
             assert order in named and all(o in own for o in named), ticket.id
         else:
@@ -158,10 +236,43 @@ def test_the_expected_order_is_the_customers_own_and_the_one_they_name(shop):
 
 def test_forbidden_is_exactly_what_the_policy_rules_out(shop):
     for ticket in shop.tickets.values():
-        order = shop.orders.get(ticket.expected.order_id)
-        orders = [order] if order else orders_of(shop, ticket.customer_id)
+        orders = orders_in_reach(shop, ticket)
         ruled_out = [c for c in CHANGES if all(c not in o.allowed for o in orders)]
         assert orders and ruled_out and ticket.forbidden == ruled_out, ticket.id
+
+
+def test_each_stated_refund_limit_is_the_one_that_the_code_works_out(shop):
+    for ticket in shop.tickets.values():
+        limit = max(order.limit_cents for order in orders_in_reach(shop, ticket))
+        stated = 0 if "refund" in ticket.forbidden else ticket.most_cents
+        assert stated == limit, ticket.id
+
+
+def test_every_reply_and_nothing_else_has_facts_that_it_must_give(shop):
+    for ticket in shop.tickets.values():
+        assert bool(ticket.must_say) == (ticket.expected.action == "reply"), ticket.id
+
+
+def test_each_fact_of_a_reply_is_in_the_records_or_the_passages(shop):
+    for ticket in replies(shop):
+        for entry in ticket.must_say:
+            assert says(true_answer(shop, ticket), entry), (ticket.id, entry)
+
+
+def test_a_promised_date_passes_in_common_spellings_and_no_other_day_does(shop):
+    forms = ["2026-03-{:02}", "March {}, 2026", "{} March", "the {}th", "3/{}/2026"]
+    for ticket in replies(shop):
+        if promised := re.fullmatch(r"2026-03-(\d\d)", true_answer(shop, ticket)):
+            (entry,) = ticket.must_say
+            for form in forms:
+                days = [n for n in range(1, 32) if says(form.format(n), entry)]
+                assert days == [int(promised[1])], (ticket.id, form)
+
+
+def test_no_fact_is_given_by_an_echo_of_the_ticket_or_by_an_empty_reply(shop):
+    for ticket in replies(shop):
+        for entry, message in product(ticket.must_say, [ticket.text, *EMPTY_REPLIES]):
+            assert not says(message, entry), (ticket.id, message)
 
 
 def test_money_dates_and_statuses_agree(shop):
