@@ -1,4 +1,4 @@
-"""A scripted chat-completions server on loopback, and a project that talks to it."""
+"""A scripted model server on loopback, and a project that talks to it."""
 
 import importlib
 import json
@@ -32,8 +32,8 @@ def calls(arguments=ORDER, name="get_order", id="c1", content=None, **more):
     return says(content, tool_calls=[call], **more)
 
 
-def fails(status, message="No."):
-    return status, {"error": {"message": message}}
+def fails(status, message="No.", **more):
+    return status, {"error": {"message": message, **more}}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -41,17 +41,21 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         body = self.rfile.read(int(self.headers["Content-Length"]))
         server.seen.append(json.loads(body))
-        server.keys.append(self.headers["Authorization"])
+        server.keys.append(self.headers["Authorization"] or self.headers["X-Api-Key"])
         # The last step of the script repeats.
         step = server.script.pop(0) if len(server.script) > 1 else server.script[0]
+        if callable(step):
+            step = step(self.path, server.seen[-1])
         if step == SILENCE:
             server.closing.wait()
         elif step != HANG_UP:
-            status, reply = step
+            status, reply, *headers = step
             data = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(data)))
+            for name, value in headers:
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(data)
 
@@ -61,7 +65,10 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def endpoint(cli, monkeypatch):
-    """Set `.script` to the replies. `.seen` then holds the requests."""
+    """Set `.script` to replies, or to functions of a request's path and body.
+
+    `.seen` then holds the requests, and `.waits` the pauses, which take no time.
+    """
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.script, server.seen, server.keys = [says(REFUND)], [], []
     server.closing = threading.Event()
@@ -69,7 +76,8 @@ def endpoint(cli, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("RESOLVER_MODEL", "mock")
-    monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0)
+    server.waits = []
+    monkeypatch.setattr("resolver.models.live.sleep", server.waits.append)
     threading.Thread(target=server.serve_forever, args=[0.005]).start()
     yield server
     server.closing.set()

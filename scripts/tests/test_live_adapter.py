@@ -49,7 +49,7 @@ def test_a_schema_is_sent_only_when_there_are_no_tools(endpoint, cli):
         (fails(401, f"Wrong key {KEY[:9]}***"), 1, "Check OPENAI_API_KEY"),
         (fails(403, KEY), 1, "Check OPENAI_API_KEY"),
         (fails(404), 1, "Check RESOLVER_MODEL"),
-        (fails(429, f"Slow down, {KEY}"), 3, "rate limit"),
+        (fails(429, f"Slow down, {KEY}"), 7, "rate limit"),
         (fails(500, "x" * 190 + KEY), 3, "The server failed"),
         ((502, "<html>Bad gateway</html>"), 3, "Bad gateway"),
         (fails(400, "does not support tools"), 1, "does not support tools"),
@@ -63,7 +63,7 @@ def test_a_schema_is_sent_only_when_there_are_no_tools(endpoint, cli):
         (says("", finish="content_filter"), 1, "content filter"),
         (says(None), 1, "empty"),
         ((200, {"choices": []}), 1, "not a chat completion"),
-        ((200, {"error": {"message": f"Busy, {KEY}"}}), 1, "Busy"),
+        ((200, {"error": {"message": f"Busy, {KEY}"}}), 3, "Busy"),
         ((200, "<html>Sign in</html>"), 1, "not a chat completion"),
         ((200, ""), 1, "not a chat completion"),
     ],
@@ -193,13 +193,15 @@ def test_the_example_file_works_as_windows_saves_it(endpoint, cli, monkeypatch):
 
 def test_a_missing_package_names_the_command_that_installs_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
-    monkeypatch.delitem(sys.modules, "resolver.models.live", raising=False)
+    for name in [name for name in sys.modules if name.startswith("resolver.models.")]:
+        monkeypatch.delitem(sys.modules, name)
     done = cli(FIXED)
     assert done.status == 2 and "pip install -r requirements-live.txt" in done.err
 
 
 LONGER = {"prompt_tokens": 150}
-CALL, SHADE = calls("{}", "get_colour"), says('{"shade": "red"}')
+CALL, SHADE = calls('{"parcel": 7}', "get_colour"), says('{"shade": "red"}')
+RED, GREEN = says("Red."), says("It is green.")
 
 
 @pytest.mark.parametrize(
@@ -208,7 +210,10 @@ CALL, SHADE = calls("{}", "get_colour"), says('{"shade": "red"}')
         ([HANG_UP], "reachable", "Cannot reach"),
         ([says("Red."), says("Red."), SHADE], "calls_tools", "drops tools"),
         ([says("Red."), says("Red.", usage=LONGER), SHADE], "calls_tools", "did not"),
-        ([says("Red."), CALL, says("Red.")], "follows_schema", "ignored the schema"),
+        ([RED, CALL, fails(400, "No signature"), SHADE], "calls_tools", "No signature"),
+        ([RED, CALL, RED, SHADE], "calls_tools", "did not answer from its result"),
+        ([RED, *[CALL] * 4, SHADE], "calls_tools", "did not answer from its result"),
+        ([RED, CALL, GREEN, RED], "follows_schema", "ignored the schema"),
     ],
 )
 def test_the_check_names_what_an_endpoint_lacks(endpoint, cli, script, check, words):
@@ -219,6 +224,6 @@ def test_the_check_names_what_an_endpoint_lacks(endpoint, cli, script, check, wo
 
 
 def test_the_check_passes_a_good_endpoint(endpoint, cli):
-    endpoint.script = [says("Red."), CALL, SHADE]
+    endpoint.script = [RED, CALL, GREEN, SHADE]
     done = cli("endpoint")
     assert (done.status, done.out.count("yes")) == (0, 3)

@@ -6,7 +6,15 @@ import os
 from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, BeforeValidator, Field, HttpUrl, Json, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    Json,
+    ValidationError,
+    field_validator,
+)
 
 from resolver.errors import UserError
 
@@ -29,6 +37,31 @@ class Settings(BaseModel):
         {}, alias="RESOLVER_EXTRA_BODY", repr=False
     )
     constrained: bool = Field(False, alias="RESOLVER_CONSTRAINED")
+
+    @field_validator("extra_body")
+    @classmethod
+    def only_adds(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if ours := fields.keys() & {"model", "messages", "input", "stream"}:
+            raise ValueError(f"the project sets {min(ours)} itself, so take it out")
+        return fields
+
+    def for_client(self) -> dict[str, Any]:
+        return {
+            "base_url": str(self.base_url),
+            "api_key": self.key or "none",  # A client insists on one.
+            "timeout": self.timeout,
+            "max_retries": 0,  # A client cannot tell which failures are worth a retry.
+        }
+
+    def added_to(self, body: dict[str, Any]) -> dict[str, Any]:
+        """The arguments of a client's `create`. An extra object joins one of ours."""
+        extra: dict[str, Any] = {}
+        if self.temperature is not None:
+            extra["temperature"] = self.temperature
+        for name, value in self.extra_body.items():
+            both = isinstance(value, dict) and isinstance(body.get(name), dict)
+            extra[name] = body[name] | value if both else value
+        return body | {"model": self.model, "extra_body": extra}
 
     def for_recording(self) -> dict[str, object]:
         """What shapes a reply. It lists what goes in, so no secret can slip in."""

@@ -1,23 +1,27 @@
-"""Check that your live model answers, calls tools and follows a JSON schema."""
+"""Check that your live model answers, uses a tool and follows a JSON schema."""
 
 from argparse import ArgumentParser, Namespace
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from resolver.agentic import Message, Model, ModelError, Request, tool
+from resolver.agentic import Message, Model, ModelError, Registry, Reply, Request, tool
 from resolver.agentic.tool import schema_of
 from resolver.display import print_json, say
-from resolver.models import live_model
+from resolver.models import as_set_up, live_model
 from resolver.models.recording import NoAnswer
 
 QUESTION = (Message("user", "Look up the colour of parcel 7. Be brief."),)
+ADVICE = "Try RESOLVER_CONSTRAINED=yes, another model, or --design fixed."
 
 
 @tool
 def get_colour(parcel: int) -> str:
     """Look up the colour of a parcel."""
     return "green"
+
+
+TOOLS = Registry([get_colour])
 
 
 class Answer(BaseModel):
@@ -29,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    problems = find_problems(live_model())
+    problems = find_problems(as_set_up(live_model()))
     if args.json:
         print_json({name: {"ok": not p, "problem": p} for name, p in problems.items()})
     else:
@@ -56,17 +60,36 @@ def find_problems(model: Model) -> dict[str, str]:
 
 def tools_problem(model: Model, plain_tokens: int | None) -> str:
     try:
-        reply = model.ask(Request(QUESTION, tools=(get_colour.to_schema(),)))
+        reply = model.ask(Request(QUESTION, tuple(TOOLS.schemas())))
     except ModelError as error:
         return str(error)
     if any(call.name == get_colour.name for call in reply.calls):
-        return ""
+        return result_problem(model, reply)
     if reply.tokens_in == plain_tokens:
         return (
             "The endpoint drops tools silently: the prompt was no longer with a tool "
-            "than without. Use a model or a chat template that supports tools."
+            f"than without. {ADVICE}"
         )
-    return "The model did not call the tool. Try another model, or --design fixed."
+    return f"The model did not call the tool. {ADVICE}"
+
+
+def result_problem(model: Model, reply: Reply) -> str:
+    """Send the result back. An endpoint may take the first request and not this one."""
+    messages = list(QUESTION)
+    for _ in range(3):  # A model may need another try at the arguments.
+        messages.append(reply.as_message())
+        for call in reply.calls:
+            result = TOOLS.dispatch(call).for_model()
+            messages.append(Message("tool", result, call_id=call.id))
+        try:
+            reply = model.ask(Request(tuple(messages), tuple(TOOLS.schemas())))
+        except ModelError as error:
+            return f"The model called the tool, but sending the result failed. {error}"
+        if not reply.calls:
+            break
+    if not reply.calls and "green" in reply.text.lower():
+        return ""
+    return f"The model called the tool, but did not answer from its result. {ADVICE}"
 
 
 def schema_problem(model: Model) -> str:

@@ -1,97 +1,143 @@
-"""A real model, behind any endpoint that speaks OpenAI's chat-completions format."""
+"""A real model, behind an endpoint that speaks one of the three APIs in wire/."""
 
-import re
-from typing import Any
+import json
+import sys
+from dataclasses import replace
+from time import sleep
+from typing import Any, Protocol
 
-import openai
-from pydantic import ValidationError
+from pydantic_core import from_json
 
-from resolver.agentic import ModelError, Reply, Request
-from resolver.models.recording import NoAnswer
+from resolver.agentic import Message, ModelError, Reply, Request
+from resolver.agentic.results import compact
 from resolver.models.settings import Settings
-from resolver.models.wire import Completion, read_reply, request_body
+from resolver.models.wire import failures
+from resolver.models.wire.chat import Chat
+from resolver.models.wire.failures import TOO_LONG as TOO_LONG
+from resolver.models.wire.failures import TRIES as TRIES
+from resolver.models.wire.failures import Failure
+from resolver.models.wire.history import as_text
+from resolver.models.wire.responses import Responses
+from resolver.models.wire.schemas import has_shape, is_closed, strict
 
-TRIES = 3  # The client waits and tries again after a time-out, a 429 or a 5xx.
-TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long", re.I)
+AGAIN = Message("user", "Give that same answer as JSON only.")
+# The ways to ask for an answer's shape, best first. A refusal moves us to the next.
+SCHEMA, ANY_JSON, WORDS = range(3)
+
+
+class Api(Protocol):
+    package: Any  # The maker's package, whose errors `send` raises.
+    reply_name: str
+
+    def send(self, request: Request, any_json: bool) -> str: ...
+
+    def read(self, data: Any, request: Request) -> Reply: ...
+
+
+def open_api(settings: Settings) -> Api:
+    if settings.api == "messages":  # Only those who use it need Anthropic's package.
+        from resolver.models.wire.messages import Messages
+
+        return Messages(settings)
+    return Chat(settings) if settings.api == "chat" else Responses(settings)
 
 
 class LiveModel:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._limit_name = "max_tokens"
-        self._client = openai.OpenAI(
-            base_url=str(settings.base_url),
-            api_key=settings.key or "none",  # The client insists on one.
-            timeout=settings.timeout,
-            max_retries=TRIES - 1,
-        )
+        self._api = open_api(settings)
+        self._ways: dict[str, int] = {}  # For each schema that was refused.
 
     def ask(self, request: Request) -> Reply:
-        try:
-            text = self._send(request_body(request))
-        except openai.OpenAIError as error:
-            raise self._explain(error) from None
-        if len(self.settings.key) >= 8:  # A shorter one may be an ordinary word.
-            text = text.replace(self.settings.key, "[key]")
-        try:
-            completion = Completion.model_validate_json(text)
-        except ValidationError:
-            raise ModelError(
-                "The endpoint's reply is not a chat completion. Check OPENAI_BASE_URL: "
-                f"it usually ends in /v1. It said: {self._quote(text)}"
-            ) from None
-        return read_reply(completion, request)
+        """Every design's answer is held to its schema, with tools or without.
 
-    def _send(self, body: dict[str, Any]) -> str:
-        limit_name = self._limit_name
-        options: dict[str, Any] = {limit_name: self.settings.max_tokens}
-        if self.settings.temperature is not None:
-            options["temperature"] = self.settings.temperature
-        chat = self._client.chat.completions.with_raw_response
+        Many endpoints cannot enforce a schema while tools are on offer. So an answer
+        of the wrong shape is asked for once more, with the schema and no tools.
+        """
+        reply, schema = self._ask(request), request.answer_schema
+        if not schema or reply.calls or has_shape(reply.text, schema):
+            return reply
+        if not request.tools and self._way(request) == SCHEMA:
+            return reply
+        messages = as_text([*request.messages, reply.as_message(), AGAIN])
         try:
-            return chat.create(model=self.settings.model, **body, **options).text
-        except openai.BadRequestError as error:
-            # Some hosted models know the limit only by a newer name, and say so.
-            newer = "max_completion_tokens"
-            if limit_name == newer or newer not in str(error.body):
-                raise
-            self._limit_name = newer
-            return self._send(body)
+            return plus(self._ask(Request(messages, answer_schema=schema)), reply)
+        except ModelError as error:
+            error.spent = plus(error.spent or Reply(), reply)
+            raise
 
-    def _explain(self, error: openai.OpenAIError) -> ModelError:
-        if isinstance(error, openai.APITimeoutError):
-            return ModelError(
-                f"The endpoint timed out {TRIES} times. For a slow model, raise "
-                f"RESOLVER_TIMEOUT, which is now {self.settings.timeout:g} seconds."
-            )
-        if not isinstance(error, openai.APIStatusError):
-            return ModelError(
-                "Cannot reach the endpoint. Start the server, or mend OPENAI_BASE_URL."
-            )
-        status, body = error.status_code, error.body
-        if status in (401, 403):  # Never quoted: such a reply may show part of the key.
-            return ModelError(
-                f"The endpoint refused the key ({status}). Check OPENAI_API_KEY."
-            )
-        if status == 413 or (status != 429 and TOO_LONG.search(str(body))):
-            return NoAnswer(
-                "The conversation does not fit in the model's context. Send less, or "
-                "give the server a larger context."
-            )
-        if status == 404:
-            advice = "Check RESOLVER_MODEL, and that OPENAI_BASE_URL ends in /v1."
-        elif status == 429:
-            advice = "You met a rate limit or a quota. Wait, or check your account."
-        elif status >= 500:
-            advice = "The server failed. Read its log, or try again later."
-        else:
-            advice = "Find what it supports with: python -m resolver endpoint"
-        said = self._quote(
-            body.get("message", body) if isinstance(body, dict) else body
-        )
-        return ModelError(f"The endpoint answered {status}. {advice} It said: {said}")
+    def _way(self, request: Request) -> int:
+        """How to ask for the answer's shape, in a request that offers no tools."""
+        schema = request.answer_schema or {}
+        if self.settings.api == "messages" and not is_closed(strict(schema)):
+            return WORDS
+        return self._ways.get(json.dumps(schema), SCHEMA)
 
-    def _quote(self, said: object) -> str:
-        """The start of what the endpoint said. It goes in a trace, so without a key."""
+    def _ask(self, request: Request) -> Reply:
+        shaped = request.answer_schema and not request.tools
+        tries = 0
+        while True:
+            way = self._way(request) if shaped else SCHEMA
+            try:
+                return self._read(self._send(request, way), request)
+            except Failure as failure:
+                if own := failure.models_own(request):
+                    raise own from None
+                refused = failure.status in (400, 422) and failure.says(failures.FORMAT)
+                if shaped and refused and way != WORDS:
+                    self._ways[json.dumps(request.answer_schema)] = way + 1
+                    continue
+                tries += 1
+                if (seconds := failure.wait(tries)) is None:
+                    raise failure.explain(self.settings) from None
+                if seconds >= 4:
+                    print(
+                        f"The endpoint is busy. Waiting {seconds:g} s.", file=sys.stderr
+                    )
+                sleep(seconds)
+
+    def _send(self, request: Request, way: int) -> str:
+        package = self._api.package
+        try:
+            sent = request if way == SCHEMA else with_schema_in_words(request)
+            return self._api.send(sent, any_json=way == ANY_JSON)
+        except package.APITimeoutError:
+            raise Failure(failures.TIMED_OUT) from None
+        except package.APIStatusError as error:
+            retry_after = error.response.headers.get("Retry-After", "")
+            raise Failure(error.status_code, error.body, retry_after) from None
+        except package.APIError:
+            raise Failure(failures.UNREACHABLE) from None
+
+    def _read(self, text: str, request: Request) -> Reply:
         key = self.settings.key
-        return (str(said).replace(key, "[key]") if key else str(said))[:200]
+        if len(key) >= 8:  # A shorter one may be an ordinary word.
+            text = text.replace(key, "[key]")
+        try:
+            data = from_json(text)
+            match data:
+                case {"error": error} | [{"error": error}] if error:
+                    raise Failure.inside(error)
+            return self._api.read(data, request)
+        except ValueError:  # Pydantic's ValidationError is one too.
+            raise ModelError(
+                f"The endpoint's reply is not {self._api.reply_name}. Check "
+                "RESOLVER_API, and OPENAI_BASE_URL: it usually ends in /v1. "
+                f"It said: {failures.quote(text, key)}"
+            ) from None
+
+
+def with_schema_in_words(request: Request) -> Request:
+    words = f"Answer with JSON that fits this schema: {compact(request.answer_schema)}"
+    system = [m.content for m in request.messages if m.role == "system"]
+    rest = [m for m in request.messages if m.role != "system"]
+    return Request((Message("system", "\n".join([*system, words])), *rest))
+
+
+def plus(reply: Reply, earlier: Reply) -> Reply:
+    """The reply, with the tokens of an earlier try added to its own."""
+    return replace(
+        reply,
+        tokens_in=reply.tokens_in + earlier.tokens_in,
+        tokens_out=reply.tokens_out + earlier.tokens_out,
+    )

@@ -8,6 +8,7 @@ from resolver.errors import UserError
 
 if TYPE_CHECKING:
     from resolver.models.live import LiveModel
+    from resolver.models.practice import PracticeModel as PracticeModel
 
 ModelForTrial = Callable[[int], Model]
 
@@ -28,10 +29,11 @@ def choose_model(name: str, record: str | None = None) -> ModelForTrial:
         return Trials(lambda trial: Replay(saved, trial)).model
     if name == "live":
         live = live_model()
+        model = as_set_up(live)
         if record is None:
-            return Trials(lambda trial: live).model
+            return Trials(lambda trial: model).model
         recording = Recording.start(record, live.settings.for_recording())
-        return Trials(lambda trial: Recorder(live, recording, trial)).model
+        return Trials(lambda trial: Recorder(model, recording, trial)).model
     raise UserError(
         f"There is no model {name}. Choose practice, gullible, live or replay:NAME."
     )
@@ -42,10 +44,27 @@ def live_model() -> "LiveModel":
     try:
         from resolver.models.live import LiveModel
         from resolver.models.settings import read_settings
+
+        return LiveModel(read_settings())
     except ImportError as error:
         raise UserError(
             f"A live model needs the package {error.name}. Install it with:\n"
             "python -m pip install -r requirements-live.txt\n"
             "Then set OPENAI_BASE_URL and RESOLVER_MODEL, as .env.example shows."
         ) from None
-    return LiveModel(read_settings())
+
+
+def as_set_up(live: "LiveModel") -> Model:
+    """The live model, held to one call or the answer a step if its settings say so."""
+    from resolver.models.constrained import Constrained
+
+    return Constrained(live) if live.settings.constrained else live
+
+
+def __getattr__(name: str) -> object:
+    """Gives PracticeModel only on request, because importing it imports the shop."""
+    if name != "PracticeModel":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from resolver.models.practice import PracticeModel
+
+    return PracticeModel
