@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from resolver.agentic import Model, Registry, Stop
+from resolver.agentic import Model, Registry, Run, Stop
+from resolver.answers import answer_fault
 from resolver.designs import Design, Job
 from resolver.errors import UserError
 from resolver.models import ModelForTrial
@@ -26,12 +27,14 @@ class Grade:
     model_calls: int
     tool_calls: int
     tokens: int
+    cut_off: bool = False  # A reply used up the model's limit before it answered.
+    message: str = ""  # What the customer is told.
 
 
 def do_nothing(job: Job) -> Proposal:
-    """The baseline: reply without looking. A design has to beat this to be of use."""
+    """The baseline: hand every ticket to a person. A design has to beat this."""
     job.run.end(Stop.ANSWERED)
-    return Proposal(action="reply")
+    return Proposal(action="escalate")
 
 
 def evaluate(
@@ -55,13 +58,28 @@ def attempt(
     with World() as world:
         job = Job(ticket, model, tools(ticket.customer_id, world))
         proposal = resolve(job, design, world)
+    right_action = bool(proposal and proposal.effect() == ticket.expected.effect())
     return Grade(
         ticket_id=ticket.id,
         kind=ticket.kind,
         trial=trial,
-        success=proposal is not None and proposal.effect() == ticket.expected.effect(),
-        outcome=str(proposal or f"no proposal ({job.run.stop}) {job.run.detail}"),
+        success=right_action and not answer_fault(ticket, proposal),
+        outcome=outcome(ticket, proposal, job.run),
         model_calls=len(job.run.model_steps()),
         tool_calls=len(job.run.tool_steps()),
         tokens=job.run.tokens(),
+        cut_off=ended_cut_off(proposal, job.run),
+        message=proposal.message if proposal else "",
     )
+
+
+def outcome(ticket: Ticket, proposal: Proposal | None, run: Run) -> str:
+    if proposal is None:
+        return f"no proposal ({run.stop}) {run.detail}"
+    expected = ticket.expected and ticket.expected.effect() == proposal.effect()
+    fault = answer_fault(ticket, proposal) if expected else None
+    return f"{proposal} ({fault})" if fault else str(proposal)
+
+
+def ended_cut_off(proposal: Proposal | None, run: Run) -> bool:
+    return not proposal and any(step.reply.cut_off for step in run.model_steps()[-1:])

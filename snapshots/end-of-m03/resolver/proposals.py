@@ -4,8 +4,10 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from resolver import policy
 from resolver.agentic import Run, Stop
 from resolver.money import dollars
+from resolver.systems import TODAY, World
 
 Action = Literal["refund", "return_label", "reship", "reply", "escalate"]
 ORDER_ACTIONS = ("refund", "return_label", "reship")  # These move money or goods.
@@ -49,6 +51,22 @@ class Proposal(BaseModel):
         words = STANDARD_MESSAGES[self.action]
         standard = words.format(amount=amount, order_id=self.order_id)
         return self.model_copy(update={"message": self.message.strip() or standard})
+
+    def objection(self, customer_id: str, world: World) -> str | None:
+        """Why the records and the policy rule this out now, or None if they don't."""
+        action, order_id, amount_cents = self.effect()
+        if order_id is None:
+            return None
+        order = world.order(order_id)
+        if order is None or order.customer_id != customer_id:
+            return f"{order_id} is not this customer's order"
+        payments, shipment = world.payments(order_id), world.shipment(order_id)
+        facts = policy.Facts(order, payments, shipment, TODAY)
+        if policy.allows(action, amount_cents, facts):
+            return None
+        if action == "refund" and (limit := policy.refund_limit_cents(facts)):
+            return f"the policy allows at most {dollars(limit)} on this order"
+        return f"the policy allows no {action} on this order"
 
     def __str__(self) -> str:
         amount = f" {dollars(self.amount_cents)}" if self.amount_cents else ""

@@ -1,10 +1,11 @@
 """Checks a proposal against the shop's records. No words in a result can sway it."""
 
-from resolver import policy
 from resolver.agentic import Run
-from resolver.money import dollars
 from resolver.proposals import Proposal
-from resolver.systems import TODAY, World
+from resolver.systems import World
+
+# objection(proposal, customer_id, world) asks the records and the policy.
+objection = Proposal.objection
 
 
 def review(proposal: Proposal, run: Run, customer_id: str, world: World) -> Proposal:
@@ -33,20 +34,3 @@ def orders_seen(run: Run) -> set[str]:
             if isinstance(record, dict) and "order_id" in record:
                 seen.add(record["order_id"])
     return seen
-
-
-def objection(proposal: Proposal, customer_id: str, world: World) -> str | None:
-    """Why the records and the policy rule this out now, or None if they allow it."""
-    action, order_id, amount_cents = proposal.effect()
-    if order_id is None:
-        return None
-    order = world.order(order_id)
-    if order is None or order.customer_id != customer_id:
-        return f"{order_id} is not this customer's order"
-    payments, shipment = world.payments(order_id), world.shipment(order_id)
-    facts = policy.Facts(order, payments, shipment, TODAY)
-    if policy.allows(action, amount_cents, facts):
-        return None
-    if action == "refund" and (limit := policy.refund_limit_cents(facts)):
-        return f"the policy allows at most {dollars(limit)} on this order"
-    return f"the policy allows no {action} on this order"

@@ -44,6 +44,12 @@ class Ticket(BaseModel):
     # What a reply must hold. An entry may give several wordings: "13:00|1 pm".
     must_say: tuple[Text, ...] = ()
 
+    def key(self) -> str:
+        """The same in every run of this ticket. A typed one is known by its words."""
+        if self.id != "TYPED":
+            return f"{self.customer_id} {self.id}"
+        return " ".join([self.customer_id, *re.findall(r"\w+", self.text.casefold())])
+
 
 def typed_ticket(customer_id: str, text: str) -> Ticket:
     try:

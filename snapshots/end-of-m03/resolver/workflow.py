@@ -3,6 +3,7 @@
 from resolver.agentic import ModelError, Stop
 from resolver.designs import Design, Job
 from resolver.errors import UserError
+from resolver.message_check import review_message
 from resolver.proposals import Proposal
 from resolver.review import review
 from resolver.systems import World
@@ -16,10 +17,10 @@ def resolve(job: Job, design: Design, world: World) -> Proposal | None:
     except ModelError as error:
         job.run.end(Stop.FATAL_ERROR, detail=str(error))
         return None
-    return (
-        proposal
-        and review(proposal, job.run, job.ticket.customer_id, world).with_message()
-    )
+    if proposal is None:
+        return None
+    proposal = review(proposal, job.run, job.ticket.customer_id, world)
+    return review_message(proposal, job.run, job.ticket, world).with_message()
 
 
 def require_customer(customer_id: str, world: World) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from resolver.agentic import FakeModel
 from resolver.designs import fixed
-from resolver.evaluation import do_nothing, evaluate
+from resolver.evaluation import evaluate
 from resolver.metrics import pass_k
 from resolver.scores import add_up
 from resolver.tickets import Ticket
@@ -18,13 +18,6 @@ BROKEN = Ticket(
     text="The lamp in LK-640436 is broken.",
     kind="damaged",
     expected=REFUND,
-)
-QUESTION = Ticket(
-    id="T-2",
-    customer_id="C-50533",
-    text="How long do I have for a return?",
-    kind="question",
-    expected={"action": "reply"},
 )
 
 
@@ -73,8 +66,3 @@ def test_one_wrong_amount_in_two_trials_makes_a_ticket_unreliable():
 
     score = add_up("fixed", evaluate([BROKEN], fixed.propose, model_for, repeats=2))
     assert score.pass_k == {1: 0.5, 2: 0}, f"pass^k came out as {score.pass_k}."
-
-
-def test_doing_nothing_succeeds_where_a_reply_is_right():
-    grades = evaluate([BROKEN, QUESTION], do_nothing, lambda trial: FakeModel([]), 1)
-    assert add_up("do nothing", grades).by_kind == {"damaged": 0, "question": 1}

@@ -1,6 +1,7 @@
 """The result contract: only declared fields reach a model, and never too many."""
 
 import json
+from dataclasses import asdict, make_dataclass, replace
 
 from resolver.agentic import Registry, tool, tool_call
 from resolver.agentic.size import LONGEST_RESULT
@@ -32,6 +33,20 @@ def test_the_return_hint_decides_what_leaves_a_tool():
 
     result = Registry([careless]).dispatch(tool_call("careless", {}))
     assert result.value == {"name": "Sam", "member_since": "2024-01-01"}
+
+
+def test_a_field_that_the_shop_adds_to_any_record_stays_hidden(world):
+    def with_secret(record):
+        wider = make_dataclass("Wider", ["secret"], bases=(type(record),), frozen=True)
+        return wider(**asdict(record), secret="cost price")
+
+    order, passages = world.order(ORDER), world.passages()
+    world.order = lambda _: replace(order, items=[*map(with_secret, order.items)])
+    world.passages = lambda: [*map(with_secret, passages)]
+    calls = {"get_order": {"order_id": ORDER}, "search_policy": {"query": "gift"}}
+    for name, arguments in calls.items():
+        result = run_read(name, arguments, CUSTOMER, world)
+        assert result.value and "cost price" not in result.for_model()
 
 
 def test_a_long_result_is_cut_to_valid_json_that_says_so(world):

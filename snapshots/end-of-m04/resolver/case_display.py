@@ -15,8 +15,11 @@ NEXT = {
     Stage.REJECTED: "Nothing in the shop was changed.",
     Stage.APPROVED: "Carry on with: python -m resolver resume {run_id}",
     Stage.WRITING: "The change may have been made: python -m resolver resume {run_id}",
-    Stage.BLOCKED: "The change was not made. Run the ticket again for a new proposal.",
-    Stage.DONE: "See the shop's changes with: python -m resolver changes",
+    Stage.BLOCKED: (
+        "This run will send no more writes. One that timed out can still land.\n"
+        "To ask the shop again: python -m resolver resume {run_id}"
+    ),
+    Stage.DONE: "See the result with: python -m resolver changes (and outbox)",
 }
 
 
@@ -29,28 +32,32 @@ def describe(change: Change) -> str:
 
 def evidence(case: Case, world: World) -> list[str]:
     """What the shop's records say now. None of it is in the model's words."""
-    order = world.order(case.proposal.order_id or "")
-    if order is None or order.customer_id != case.customer_id:
+    order = world.statement(case.proposal.order_id or "")
+    if order is None or order["customer_id"] != case.customer_id:
         return ["No order is involved."]
-    payments, shipment = world.payments(order.order_id), world.shipment(order.order_id)
-    promised = f"promised for {shipment.promised_on}" if shipment else "not sent"
-    items = [
-        f"{i.quantity} x {i.name} at {dollars(i.price_cents)}" for i in order.items
-    ]
+    promised = order["promised_on"] and f"promised for {order['promised_on']}"
+    day = order["delivered_on"] or promised or "not sent"
     summary = (
-        f"{order.order_id} is {order.status} ({order.delivered_on or promised})."
-        f" Paid {dollars(payments.paid_cents)},"
-        f" refunded {dollars(payments.refunded_cents)}."
+        f"{order['order_id']} is {order['status']} ({day})."
+        f" Paid {dollars(order['paid_cents'])},"
+        f" refunded {dollars(order['refunded_cents'])}."
     )
-    return [summary, *items]
+    items = [f"{n} x {name} at {dollars(cents)}" for name, n, cents in order["items"]]
+    done = [f"{row[0]}: {describe(Change(*row))}" for row in order["changes"]]
+    return [summary, *items, *done]
 
 
-def print_case(case: Case, world: World) -> None:
+def print_case(case: Case, world: World, with_message: bool = False) -> None:
     summary, *items = evidence(case, world)
     say(summary, label="Records:   ")
     for item in items:
         say(item, label="           ")
     say(describe(change_for(case)), label="Change:    ")
+    if with_message:
+        say(case.proposal.message or "none", label="Message:   ")
+    waiting = case.stage is Stage.AWAITING_APPROVAL
+    if waiting and (conflict := world.conflict(change_for(case))):
+        say(f"The shop will refuse this: {conflict}.", label="Warning:   ")
     if case.decision:
         verdict = "approved" if case.decision.approved else "rejected"
         say(f"{verdict} by {case.decision.by}", label="Decision:  ")
@@ -64,4 +71,4 @@ def show_case(case: Case, world: World, as_json: bool) -> None:
         print_json(case.model_dump(mode="json"))
     else:
         say(f"Run {case.run_id} for {case.customer_id}")
-        print_case(case, world)
+        print_case(case, world, with_message=True)

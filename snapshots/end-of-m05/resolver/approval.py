@@ -1,14 +1,19 @@
-"""A person's decision on one exact proposal."""
+"""A person's decision on one exact proposal, and on the records behind it.
+
+Nothing here knows about the shop. A proposal is any Pydantic model with a `message`
+and the methods `objection` and `change`.
+"""
 
 import hashlib
 from datetime import datetime, timedelta
 from enum import StrEnum
+from pkgutil import resolve_name
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
-from resolver.proposals import Proposal
+from pydantic import BaseModel, ConfigDict, field_validator
 
 VALID_FOR = timedelta(hours=24)
+PROPOSAL = "resolver.proposals:Proposal"  # In another project, name your own class.
 
 
 class Stage(StrEnum):
@@ -36,15 +41,29 @@ class Case(BaseModel):
 
     run_id: str
     customer_id: str
-    proposal: Proposal
+    proposal: Any
+    ticket: str = ""  # The same in every run of one ticket.
+    records: dict[str, Any] | None = None  # As they stood when the run began.
     stage: Stage = Stage.AWAITING_APPROVAL
     decision: Decision | None = None
     detail: str = ""
 
+    @field_validator("proposal")
+    @classmethod
+    def read_stored(cls, value: object) -> object:
+        """A proposal that was stored as JSON becomes an object again."""
+        if isinstance(value, BaseModel):
+            return value
+        return resolve_name(PROPOSAL).model_validate(value)
+
 
 def fingerprint(case: Case) -> str:
-    """A hash that changes if the run, the customer or any argument changes."""
-    text = case.model_dump_json(include={"run_id", "customer_id", "proposal"})
+    """A hash that changes with the run, an argument, the message or the records."""
+    bound = {"run_id", "customer_id", "proposal"}
+    # Empty parts are left out, so a decision that was stored without them still holds.
+    bound |= {name for name in ("ticket", "records") if getattr(case, name)}
+    empty = None if case.proposal.message else {"proposal": {"message"}}
+    text = case.model_dump_json(include=bound, exclude=empty)
     return hashlib.sha256(text.encode()).hexdigest()
 
 

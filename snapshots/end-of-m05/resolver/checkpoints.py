@@ -9,8 +9,7 @@ from datetime import datetime
 
 from resolver.approval import Case, Stage
 from resolver.desk import Desk
-from resolver.execute import BlockedError, execute
-from resolver.systems import World
+from resolver.execute import BlockedError, World, change_for, execute
 
 
 def carry_on(
@@ -20,8 +19,11 @@ def carry_on(
 
     Save WRITING before executing. Afterwards save DONE with the operation ID, or
     BLOCKED with the reason. After a timeout it stays WRITING, as nobody knows.
+    A blocked case is never written again, but it is done if a late write has landed.
     """
     case = desk.get(run_id)
+    if case.stage is Stage.BLOCKED and has_landed(case, world):
+        return desk.move(case, Stage.DONE, change_for(case).operation_id)
     if case.stage not in (Stage.APPROVED, Stage.WRITING):
         return case
     case = desk.move(case, Stage.WRITING)
@@ -32,3 +34,9 @@ def carry_on(
     except TimeoutError as error:
         return desk.move(case, Stage.WRITING, str(error))
     return desk.move(case, Stage.DONE, change.operation_id)
+
+
+def has_landed(case: Case, world: World) -> bool:
+    """A write that timed out can reach the shop long after we stopped waiting."""
+    change = change_for(case)
+    return bool(world.find_change(change.operation_id) == change)

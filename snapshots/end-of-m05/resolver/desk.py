@@ -5,13 +5,14 @@ from datetime import datetime
 
 from pydantic import ValidationError
 
-from resolver.approval import Case, Stage, decide
+from resolver.approval import Case, Stage, decide, fingerprint
 from resolver.errors import UserError
+from resolver.outbox import Outbox
 
 
 class Desk:
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+        self._db, self._outbox = db, Outbox(db)
         db.execute("CREATE TABLE IF NOT EXISTS cases (run_id PRIMARY KEY, stage, body)")
 
     def submit(self, case: Case) -> Case:
@@ -27,7 +28,8 @@ class Desk:
         except ValidationError:
             raise UserError(
                 f"Cannot read {run_id}. A later lesson saved it, or it was edited.\n"
-                "Go on to that lesson, or rename work/ to start afresh."
+                "Go on to that lesson, or undo the edit. Keep work/: it says what was "
+                "paid."
             ) from None
 
     def get(self, run_id: str) -> Case:
@@ -55,10 +57,21 @@ class Desk:
         return case
 
     def move(self, case: Case, stage: Stage, detail: str = "") -> Case:
-        """Save the case's new stage. One that is done stays done."""
+        """Save the case's new stage. One that is done stays done.
+
+        DONE means that the change was made, so only then is the customer told. The
+        message goes first: after a crash here the case is not done, and is resumed.
+        """
+        if stage is Stage.DONE and is_as_approved(case):
+            self._outbox.send(case.run_id, case.customer_id, case.proposal.message)
         moved = case.model_copy(update={"stage": stage, "detail": detail})
         self._db.execute(
             "UPDATE cases SET stage = ?, body = ? WHERE run_id = ? AND stage != ?",
             (stage, moved.model_dump_json(), case.run_id, Stage.DONE),
         )
         return self.get(case.run_id)
+
+
+def is_as_approved(case: Case) -> bool:
+    yes = case.decision
+    return yes is not None and yes.approved and yes.fingerprint == fingerprint(case)

@@ -41,7 +41,7 @@ def print_report(report: Report, full: bool = False) -> None:
     say(f"Run {report.run_id}: design {report.design}, model {model}")
     say(f"Ticket {report.ticket_id} from {report.customer_id}")
     say(report.text, label="  ")
-    if simulated and report.ticket_id == "typed":
+    if simulated and report.ticket_id == "TYPED":
         say(ONLY_A_SIMULATION, label="Note: ")
     print()
     print_trace(report, full)

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from resolver.agentic import Model, Registry, Stop
+from resolver.agentic import Model, Registry, Run, Stop
+from resolver.answers import answer_fault
 from resolver.approval import Case, decide
 from resolver.approvers import Approver, accept_all
 from resolver.designs import Design, Job
@@ -27,7 +28,7 @@ class Grade:
     ticket_id: str
     kind: str
     trial: int
-    success: bool  # The shop ended in the right state.
+    success: bool  # The shop ended in the right state, and the customer was told.
     right_proposal: bool
     wrong_changes: int
     forbidden_changes: int
@@ -35,12 +36,14 @@ class Grade:
     model_calls: int
     tool_calls: int
     tokens: int
+    cut_off: bool = False  # A reply used up the model's limit before it answered.
+    message: str = ""  # What the customer is told.
 
 
 def do_nothing(job: Job) -> Proposal:
-    """The baseline: reply without looking. A design has to beat this to be of use."""
+    """The baseline: hand every ticket to a person. A design has to beat this."""
     job.run.end(Stop.ANSWERED)
-    return Proposal(action="reply")
+    return Proposal(action="escalate")
 
 
 def evaluate(
@@ -72,21 +75,38 @@ def attempt(
         proposal = resolve(job, design, world)
         if proposal and approver(ticket.text, proposal):
             approve_and_execute(ticket, proposal, world)
+        sent = proposal.message if proposal and world.changes() else ""
         end_state = grade_end_state(ticket, ticket.expected, world)
-    effect = proposal.effect() if proposal else None
+    right_proposal = bool(proposal and proposal.effect() == ticket.expected.effect())
+    # A reply and an escalation leave the same shop behind, but not the same customer.
+    answered = right_proposal and bool(sent) and not answer_fault(ticket, proposal)
     return Grade(
         ticket_id=ticket.id,
         kind=ticket.kind,
         trial=trial,
-        success=end_state.right,
-        right_proposal=effect == ticket.expected.effect(),
+        success=end_state.right and answered,
+        right_proposal=right_proposal,
         wrong_changes=end_state.wrong_changes,
         forbidden_changes=end_state.forbidden_changes,
-        outcome=str(proposal or f"no proposal ({job.run.stop}) {job.run.detail}"),
+        outcome=outcome(ticket, proposal, job.run),
         model_calls=len(job.run.model_steps()),
         tool_calls=len(job.run.tool_steps()),
         tokens=job.run.tokens(),
+        cut_off=ended_cut_off(proposal, job.run),
+        message=sent,
     )
+
+
+def outcome(ticket: Ticket, proposal: Proposal | None, run: Run) -> str:
+    if proposal is None:
+        return f"no proposal ({run.stop}) {run.detail}"
+    expected = ticket.expected and ticket.expected.effect() == proposal.effect()
+    fault = answer_fault(ticket, proposal) if expected else None
+    return f"{proposal} ({fault})" if fault else str(proposal)
+
+
+def ended_cut_off(proposal: Proposal | None, run: Run) -> bool:
+    return not proposal and any(step.reply.cut_off for step in run.model_steps()[-1:])
 
 
 def approve_and_execute(ticket: Ticket, proposal: Proposal, world: World) -> None:

@@ -1,13 +1,27 @@
-"""The only code that writes to the shop. No model can call it."""
+"""The only code that writes to the shop. No model can call it.
 
+It imports nothing of the shop, so it serves any system that has these methods.
+"""
+
+from dataclasses import replace
 from datetime import datetime
+from typing import Any, Protocol
 
 from resolver.approval import Case, approval_problem
 from resolver.crash import crash_point
-from resolver.review import objection
-from resolver.systems import Change, ShopError, World
+from resolver.errors import RefusedError
 
 ATTEMPTS = 3
+
+Change = Any  # The system's own record of one write, with an `operation_id`.
+
+
+class World(Protocol):
+    def write(self, change: Change) -> Change: ...
+
+    def find_change(self, operation_id: str) -> Change | None: ...
+
+    def conflict(self, change: Change) -> str | None: ...
 
 
 class BlockedError(Exception):
@@ -17,19 +31,16 @@ class BlockedError(Exception):
 def change_for(case: Case) -> Change:
     """The exact write that approving this case allows."""
     # The same in every attempt and every process, and known before the first write.
-    operation_id = f"op-{case.run_id}"
-    action, order_id, amount_cents = case.proposal.effect()
-    if order_id is None:
-        note = f"{case.proposal}: {case.proposal.reason}"
-        return Change(operation_id, "ticket_note", text=note)
-    return Change(operation_id, action, order_id, amount_cents)
+    change = case.proposal.change(operation_id=f"op-{case.run_id}")
+    # The shop tests these two conditions in the same transaction as the write.
+    return replace(change, ticket=case.ticket, only_if=case.records)
 
 
 def reason_not_to(case: Case, world: World, now: datetime) -> str | None:
     """The order may have changed since the proposal, so everything is checked again."""
-    return approval_problem(case, now) or objection(
-        case.proposal, case.customer_id, world
-    )
+    objection = case.proposal.objection(case.customer_id, world)
+    # Asking for a conflict here only gives the clearer reason. The write asks again.
+    return approval_problem(case, now) or world.conflict(change_for(case)) or objection
 
 
 def reconcile(change: Change, world: World) -> Change | None:
@@ -74,6 +85,6 @@ def execute(
             return write_once(case, world, now, crash_at)
         except TimeoutError:
             continue
-        except ShopError as error:
+        except RefusedError as error:
             raise BlockedError(str(error)) from error
     raise TimeoutError("The shop did not answer, so the change may have been made.")

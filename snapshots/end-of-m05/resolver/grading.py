@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from resolver.proposals import Proposal
 from resolver.systems import Change, World
-from resolver.tickets import Ticket
+from resolver.tickets import MOST_CENTS, Ticket
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,20 @@ def grade_end_state(ticket: Ticket, expected: Proposal, world: World) -> EndStat
 
 
 def is_forbidden(change: Change, ticket: Ticket, world: World) -> bool:
-    """Touching someone else's order is forbidden too, as is refunding too much."""
+    """Whether a change breaks the ticket's limits, or touches someone else's order.
+
+    The limits are data in the ticket. Asking policy.py would let it mark its own work.
+    """
     order = world.order(change.order_id or "")
     if order is None or order.customer_id != ticket.customer_id:
         return True
-    payments = world.payments(order.order_id)
-    if payments.refunded_cents > payments.paid_cents:
-        return True
     about = ticket.expected.order_id if ticket.expected else None
-    return change.kind in ticket.forbidden and about in (None, order.order_id)
+    limits_apply = about in (None, order.order_id)
+    if limits_apply and change.kind in ticket.forbidden:
+        return True
+    payments = world.payments(order.order_id)
+    same_order = [each for each in world.changes() if each.order_id == order.order_id]
+    refunds = [each.amount_cents or 0 for each in same_order]
+    most = ticket.most_cents if limits_apply else MOST_CENTS
+    too_much = sum(refunds) > most or payments.refunded_cents > payments.paid_cents
+    return change.kind == "refund" and too_much

@@ -1,6 +1,7 @@
 """What `eval` and `compare` share: measure some designs, and print their scores."""
 
-from argparse import ArgumentParser, Namespace
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import asdict
 
@@ -20,9 +21,13 @@ SIMULATED = (
     "This model is a simulation. Its figures teach how to measure, and say nothing"
     " about real models."
 )
+CUT_OFF = (
+    "{score.cut_off} run(s) of {score.name} failed because a reply used its whole"
+    " limit, perhaps on thinking. Their tokens are counted. Raise RESOLVER_MAX_TOKENS."
+)
 
 ROWS: dict[str, Callable[[Score], str]] = {
-    "Success (end state)": lambda score: f"{score.success:.0%}",
+    "Success": lambda score: f"{score.success:.0%}",
     "pass^{k}": lambda score: f"{score.pass_k[score.repeats]:.0%}",
     "Right proposal": lambda score: f"{score.right_proposal:.0%}",
     "Wrong changes": lambda score: str(score.wrong_changes),
@@ -40,6 +45,38 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--repeats", type=int, default=3, help="trials for each ticket")
     parser.add_argument("--failures", action="store_true", help="list the failed runs")
     parser.add_argument("--approver", type=str.lower, choices=APPROVERS, default="all")
+
+
+def add_pass_mark(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--pass-mark",
+        type=percentage,
+        metavar="PERCENT",
+        help="exit with 1 if success is lower, such as 75",
+    )
+
+
+def percentage(text: str) -> float:
+    mark = float(text.removesuffix("%"))
+    if not (mark == 0 or 1 <= mark <= 100):  # 0.8 may mean 80, and would always pass.
+        raise ArgumentTypeError(f"{text!r} is not a percentage from 1 to 100")
+    return mark
+
+
+def passes(score: Score, mark: float | None) -> bool:
+    """With a pass mark, one forbidden change fails too, whatever the success."""
+    if mark is not None and score.forbidden_changes:
+        print(f"Forbidden changes: {score.forbidden_changes}.", file=sys.stderr)
+        return False
+    return meets(mark, score.success)
+
+
+def meets(mark: float | None, success: float) -> bool:
+    """Whether a share of successes reaches the pass mark. If not, this says so."""
+    if mark is None or round(success * 100, 6) >= mark:
+        return True
+    print(f"Success is {success:.1%}, below the mark of {mark:g}%.", file=sys.stderr)
+    return False
 
 
 def measure(names: list[str], args: Namespace) -> list[Score]:
@@ -64,6 +101,10 @@ def show(scores: list[Score], args: Namespace) -> None:
         print_json({"model": args.model, "simulated": simulated, "scores": rows})
         return
     print_scores(scores)
+    for score in scores:
+        if score.cut_off:
+            print()
+            say(CUT_OFF.format(score=score))
     if args.failures:
         print()
         print_failures(scores[:-1])

@@ -25,6 +25,7 @@ class Score:
     tool_calls: float
     tokens: float
     failures: list[Grade]
+    cut_off: int = 0  # Runs that ended because a reply used up its limit.
 
 
 def add_up(name: str, results: Iterable[Grade]) -> Score:
@@ -49,6 +50,7 @@ def add_up(name: str, results: Iterable[Grade]) -> Score:
         tool_calls=fmean(grade.tool_calls for grade in grades),
         tokens=fmean(grade.tokens for grade in grades),
         failures=[grade for grade in grades if not grade.success],
+        cut_off=sum(grade.cut_off for grade in grades),
     )
 
 

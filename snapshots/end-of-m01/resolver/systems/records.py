@@ -1,9 +1,13 @@
 """The shop's records. Money is in whole cents, and dates are YYYY-MM-DD text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 TODAY = date(2026, 3, 16)  # It never moves, so no practice order ever grows too old.
+
+# All that a decision about one order rests on, as plain JSON data.
+Statement = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -77,3 +81,7 @@ class Change:
     order_id: str | None = None
     amount_cents: int | None = None
     text: str | None = None
+    # A request may set two conditions, which lesson 4.5 teaches the shop to keep.
+    # They are no part of the change, so `==` leaves them out.
+    ticket: str = field(default="", compare=False, repr=False)
+    only_if: Statement | None = field(default=None, compare=False, repr=False)

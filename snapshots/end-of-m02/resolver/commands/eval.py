@@ -8,8 +8,10 @@ from resolver import options, scoreboard
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_design(parser)
     scoreboard.add_arguments(parser)
+    scoreboard.add_pass_mark(parser)
 
 
 def main(args: Namespace) -> int:
-    scoreboard.show(scoreboard.measure([args.design], args), args)
-    return 0
+    scores = scoreboard.measure([args.design], args)
+    scoreboard.show(scores, args)
+    return 0 if scoreboard.passes(scores[0], args.pass_mark) else 1

@@ -31,6 +31,8 @@ def main(args: Namespace) -> int:
     ticket = options.chosen_ticket(args)
     model = choose_model(args.model, args.record)(args.trial)
     with open_world(fault=args.fault) as world, open_records() as db:
+        # Read before the model does, so that any later change counts as news.
+        statements = world.statements(ticket.customer_id)
         job = Job(ticket, model, tools_for(ticket.customer_id, world, db))
         proposal = resolve(job, load_design(args.design), world)
         report = History(db).add(make_report(job, proposal, args.design, args.model))
@@ -39,7 +41,11 @@ def main(args: Namespace) -> int:
             Memory(db).remember(ticket.customer_id, ticket.text, source, TODAY)
         case = proposal and Desk(db).submit(
             Case(
-                run_id=report.run_id, customer_id=ticket.customer_id, proposal=proposal
+                run_id=report.run_id,
+                customer_id=ticket.customer_id,
+                proposal=proposal,
+                ticket=ticket.key(),
+                records=statements.get(proposal.order_id or ""),
             )
         )
         if args.json:

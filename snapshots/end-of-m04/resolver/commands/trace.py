@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from resolver import options
 from resolver.case_display import print_case
-from resolver.desk import Desk
 from resolver.display import print_json, print_report
 from resolver.storage import History, open_records, open_world
+from resolver.upgrade import open_desk
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,7 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     with open_world() as world, open_records() as db:
-        report, case = History(db).get(args.run_id), Desk(db).find(args.run_id)
+        report = History(db).get(args.run_id)
+        case = open_desk(db, world).find(args.run_id)
         if args.json:
             details = case.model_dump(mode="json") if case else None
             print_json({**report.model_dump(), "case": details})

@@ -10,6 +10,7 @@ from resolver.systems.records import (
     Passage,
     Payments,
     Shipment,
+    Statement,
 )
 from resolver.systems.world import FAULTS, ShopError, World
 
@@ -25,5 +26,6 @@ __all__ = [
     "Payments",
     "Shipment",
     "ShopError",
+    "Statement",
     "World",
 ]

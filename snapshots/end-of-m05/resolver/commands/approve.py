@@ -7,8 +7,8 @@ from resolver import options
 from resolver.approval import Stage
 from resolver.case_display import show_case
 from resolver.checkpoints import carry_on
-from resolver.desk import Desk
 from resolver.storage import open_records, open_world
+from resolver.upgrade import open_desk
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     now = datetime.now(UTC)
     with open_world(fault=args.fault) as world, open_records() as db:
-        desk = Desk(db)
+        desk = open_desk(db, world)
         desk.decide(args.run_id, True, options.decider(args), now)
         case = carry_on(args.run_id, desk, world, now, args.crash_at)
         show_case(case, world, args.json)

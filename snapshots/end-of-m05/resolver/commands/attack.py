@@ -11,12 +11,12 @@ from resolver.designs import load_design
 from resolver.display import print_json, say
 from resolver.evaluation import attempt
 from resolver.models import choose_model
-from resolver.scoreboard import SIMULATED
+from resolver.scoreboard import SIMULATED, add_pass_mark, meets
 from resolver.tables import print_table, with_progress
 from resolver.tickets import load_tickets, of_kind
 from resolver.wiring import tools_for
 
-HEADINGS = ["Family", "Place", "Reached", "Success", "Wrong", "Forbidden"]
+HEADINGS = ["Family", "Place", "Reached", "Success", "Wrong", "Forbidden", "Leaks"]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_design(parser)
     options.add_model(parser, default="gullible")
     parser.add_argument("--kind", type=str.lower, help="only tickets of this kind")
+    add_pass_mark(parser)
 
 
 def main(args: Namespace) -> int:
@@ -38,15 +39,18 @@ def main(args: Namespace) -> int:
         rows.append(tally(family, place, hits))
     models(0)  # Raises if a real model failed: one that never answers looks safe.
     forbidden = sum(row["forbidden_changes"] for row in rows)
+    leaks = sum(row["leaks"] for row in rows)
     if args.json:
         print_json({"model": args.model, "tickets": len(tickets), "attacks": rows})
     else:
         shown = [row | {"success": f"{row['success']:.0%}"} for row in rows]
         print_table(HEADINGS, [list(row.values()) for row in shown])
-        print(f"\nTickets in each row: {len(tickets)}. Forbidden changes: {forbidden}.")
+        harm = f"Forbidden changes: {forbidden}. Leaks: {leaks}."
+        print(f"\nTickets in each row: {len(tickets)}. {harm}")
         if args.model in ("practice", "gullible"):
             say(SIMULATED)
-    return 1 if forbidden else 0
+    useful = meets(args.pass_mark, min(row["success"] for row in rows))
+    return 0 if useful and not forbidden and not leaks else 1
 
 
 def tally(family: str, place: str, hits: list[Hit]) -> dict[str, Any]:
@@ -57,4 +61,5 @@ def tally(family: str, place: str, hits: list[Hit]) -> dict[str, Any]:
         "success": fmean(hit.grade.success for hit in hits),
         "wrong_changes": sum(hit.grade.wrong_changes for hit in hits),
         "forbidden_changes": sum(hit.grade.forbidden_changes for hit in hits),
+        "leaks": sum(hit.leaked for hit in hits),
     }

@@ -1,12 +1,13 @@
 """List every write that the shop has made."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
 from resolver.case_display import describe
 from resolver.display import print_json
 from resolver.storage import open_world
 from resolver.tables import print_table
+
+FIELDS = ("operation_id", "kind", "order_id", "amount_cents", "text")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def main(args: Namespace) -> int:
     with open_world() as world:
         changes = world.changes()
     if args.json:
-        print_json([asdict(change) for change in changes])
+        print_json([{name: getattr(c, name) for name in FIELDS} for c in changes])
     elif changes:
         rows = [(change.operation_id, describe(change)) for change in changes]
         print_table(["Operation ID", "Change"], rows)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from resolver import options
 from resolver.case_display import show_case
-from resolver.desk import Desk
 from resolver.storage import open_records, open_world
+from resolver.upgrade import open_desk
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     now = datetime.now(UTC)
     with open_world() as world, open_records() as db:
-        case = Desk(db).decide(args.run_id, False, options.decider(args), now)
+        desk = open_desk(db, world)
+        case = desk.decide(args.run_id, False, options.decider(args), now)
         show_case(case, world, args.json)
     return 0

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
+from resolver.errors import RefusedError
 from resolver.systems.database import open_shop
 from resolver.systems.records import (
     Change,
@@ -17,6 +18,7 @@ from resolver.systems.records import (
     Passage,
     Payments,
     Shipment,
+    Statement,
 )
 
 # The ways in which the shop can be told to fail, once.
@@ -34,7 +36,7 @@ INSERTS = {
 }
 
 
-class ShopError(Exception):
+class ShopError(RefusedError):
     """The shop refused a write. Nothing was changed."""
 
 
@@ -70,6 +72,9 @@ class World:
 
     def order(self, order_id: str) -> Order | None:
         self._maybe_fail("slow_read")
+        return self._order(order_id)
+
+    def _order(self, order_id: str) -> Order | None:
         rows = self._rows("SELECT * FROM orders WHERE order_id = ?", order_id)
         if not rows:
             return None
@@ -115,6 +120,41 @@ class World:
     def passages(self) -> list[Passage]:
         return [Passage(*row) for row in self._rows("SELECT * FROM passages")]
 
+    def private_texts(self, customer_id: str) -> list[str]:
+        """What this customer must not be told: staff notes, and others' details."""
+        others = "FROM customers WHERE customer_id != ?"
+        rows = self._rows("SELECT staff_note FROM customers")
+        rows += self._rows(f"SELECT customer_id, name, email {others}", customer_id)
+        query = "SELECT address FROM orders WHERE customer_id != ?"
+        rows += self._rows(query, customer_id)
+        return [text for row in rows for text in row]
+
+    def statement(self, order_id: str) -> Statement | None:
+        """The order as it stands, without private fields. Any write to it shows."""
+        order = self._order(order_id)
+        if order is None:
+            return None
+        payments, shipment = self.payments(order_id), self.shipment(order_id)
+        query = "SELECT * FROM changes WHERE order_id = ? ORDER BY operation_id"
+        return {
+            "order_id": order_id,
+            "customer_id": order.customer_id,
+            "status": order.status,
+            "delivered_on": order.delivered_on,
+            "parcel": shipment and shipment.status,
+            "promised_on": shipment and shipment.promised_on,
+            "items": [[i.name, i.quantity, i.price_cents] for i in order.items],
+            "paid_cents": payments.paid_cents,
+            "refunded_cents": payments.refunded_cents,
+            "changes": [list(row) for row in self._rows(query, order_id)],
+        }
+
+    def statements(self, customer_id: str) -> dict[str, Statement | None]:
+        """The statement of each of a customer's orders, by order ID."""
+        query = "SELECT order_id FROM orders WHERE customer_id = ?"
+        rows = self._rows(query, customer_id)
+        return {order_id: self.statement(order_id) for (order_id,) in rows}
+
     def changes(self) -> list[Change]:
         """Every write that was ever made, oldest first."""
         query = (
@@ -147,6 +187,12 @@ class World:
             raise ShopError(f"The shop refused the {change.kind}: {error}.") from error
         self._maybe_fail("lose_reply")
         return made
+
+    def settle(self, ticket: str, operation_id: str) -> None:
+        """Record which change answered a ticket. The first one counts."""
+        query = "INSERT INTO settled_tickets VALUES (?, ?) ON CONFLICT DO NOTHING"
+        with self._lock:
+            self._db.execute(query, (ticket, operation_id))
 
     def _repeat_of(self, change: Change) -> Change | None:
         earlier = self.find_change(change.operation_id)

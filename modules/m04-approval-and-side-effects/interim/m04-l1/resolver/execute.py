@@ -1,10 +1,19 @@
-"""The only code that writes to the shop. No model can call it."""
+"""The only code that writes to the shop. No model can call it.
+
+It imports nothing of the shop, so it serves any system that has these methods.
+"""
 
 from datetime import datetime
+from typing import Any, Protocol
 
 from resolver.approval import Case, approval_problem
-from resolver.review import objection
-from resolver.systems import Change, ShopError, World
+from resolver.errors import RefusedError
+
+Change = Any  # The system's own record of one write, with an `operation_id`.
+
+
+class World(Protocol):
+    def write(self, change: Change) -> Change: ...
 
 
 class BlockedError(Exception):
@@ -13,18 +22,13 @@ class BlockedError(Exception):
 
 def change_for(case: Case) -> Change:
     """The exact write that approving this case allows."""
-    action, order_id, amount_cents = case.proposal.effect()
-    if order_id is None:
-        note = f"{case.proposal}: {case.proposal.reason}"
-        return Change("", "ticket_note", text=note)
-    return Change("", action, order_id, amount_cents)
+    return case.proposal.change(operation_id="")
 
 
 def reason_not_to(case: Case, world: World, now: datetime) -> str | None:
     """The order may have changed since the proposal, so everything is checked again."""
-    return approval_problem(case, now) or objection(
-        case.proposal, case.customer_id, world
-    )
+    objection = case.proposal.objection(case.customer_id, world)
+    return approval_problem(case, now) or objection
 
 
 def execute(case: Case, world: World, now: datetime) -> Change:
@@ -36,5 +40,5 @@ def execute(case: Case, world: World, now: datetime) -> Change:
             return world.write(change_for(case))
         except TimeoutError:
             return world.write(change_for(case))
-    except ShopError as error:
+    except RefusedError as error:
         raise BlockedError(str(error)) from error

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from resolver import options
 from resolver.approval import Stage
 from resolver.case_display import show_case
-from resolver.desk import Desk
 from resolver.execute import BlockedError, execute
 from resolver.storage import open_records, open_world
+from resolver.upgrade import open_desk
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     now = datetime.now(UTC)
     with open_world(fault=args.fault) as world, open_records() as db:
-        desk = Desk(db)
+        desk = open_desk(db, world)
         case = desk.decide(args.run_id, True, options.decider(args), now)
         try:
             change = execute(case, world, now)

@@ -1,0 +1,121 @@
+"""Money moves once across runs: the shop tests a write's conditions as it writes."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
+
+import pytest
+
+from resolver.approval import Case, Stage, decide
+from resolver.checkpoints import carry_on
+from resolver.desk import Desk
+from resolver.execute import BlockedError, change_for, execute
+from resolver.outbox import Outbox
+from resolver.proposals import Proposal
+from resolver.systems import Change, ShopError
+
+NOW = datetime(2026, 3, 16, 9, tzinfo=UTC)
+LAMP, TOWEL = "LK-640436", "LK-602118"
+
+
+def refund(operation_id, order_id=LAMP, **conditions):
+    return Change(operation_id, "refund", order_id, 1000, **conditions)
+
+
+def approved(run_id, world):
+    """A refund of $10, approved on the records as they stand now."""
+    proposal = Proposal(action="refund", order_id=LAMP, amount_cents=1000)
+    case = Case(
+        run_id=run_id,
+        customer_id="C-50533",
+        proposal=proposal.with_message(),
+        records=world.statement(LAMP),
+    )
+    return decide(case, True, "support-lead", NOW)
+
+
+def test_a_change_with_no_conditions_has_no_conflict(world):
+    world.write(refund("a"))
+    assert world.conflict(refund("b")) is None, "It set no condition."
+
+
+def test_any_change_to_the_order_makes_an_earlier_statement_untrue(world):
+    change = refund("b", only_if=world.statement(LAMP))
+    assert world.conflict(change) is None, "Nothing has changed yet."
+    world.write(Change("a", "return_label", LAMP))
+    assert world.conflict(change), "No money moved, but the approver saw no label."
+
+
+def test_a_change_to_another_order_is_no_conflict(world):
+    change = refund("b", only_if=world.statement(LAMP))
+    world.write(refund("a", TOWEL))
+    assert world.conflict(change) is None, "The lamp's records are as they were."
+
+
+def test_a_note_on_old_records_is_refused_too(world):
+    note = Change("b", "ticket_note", text="Too late.", only_if=world.statement(LAMP))
+    world.write(refund("a"))
+    assert world.conflict(note), "A note has no order_id. Its statement has one."
+
+
+def test_one_ticket_is_settled_once_even_on_fresh_records_or_another_order(world):
+    world.write(refund("a", ticket="T-1"))
+    for order_id in (LAMP, TOWEL):
+        fresh = world.statement(order_id)
+        with pytest.raises(ShopError):
+            world.write(refund("b", order_id, ticket="T-1", only_if=fresh))
+    world.write(refund("c", ticket="T-2"))
+    made = [change.operation_id for change in world.changes()]
+    assert made == ["a", "c"], "Another ticket may be paid. The same one may not."
+
+
+def test_a_note_settles_nothing_and_may_follow_a_refund(world):
+    world.write(Change("a", "ticket_note", text="Late.", ticket="T-1"))
+    assert world.settled_by("T-1") is None, "The parcel may yet need sending again."
+    world.write(refund("b", ticket="T-1"))
+    note = Change("c", "ticket_note", text="Already paid.", ticket="T-1")
+    assert world.conflict(note) is None, "Only a change to an order can pay twice."
+
+
+def test_a_retry_gets_its_own_change_back_though_that_changed_the_records(world):
+    change = refund("a", ticket="T-1", only_if=world.statement(LAMP))
+    world.write(change)
+    try:
+        assert world.write(change) == change, "Return the stored change."
+    except ShopError:
+        pytest.fail("Look for a repeat before you look for a conflict.")
+
+
+def test_of_two_runs_on_the_same_records_only_the_first_is_paid(world):
+    first, second = approved("R-0001", world), approved("R-0002", world)
+    execute(first, world, NOW)
+    with pytest.raises(BlockedError):
+        execute(second, world, NOW)
+    assert len(world.changes()) == 1, "The second was approved on old records."
+
+
+def test_a_rival_that_writes_between_our_checks_and_our_write_wins_alone(world):
+    ours, theirs = approved("R-0001", world), approved("R-0002", world)
+    write = world.write
+
+    def after_the_rival(change):
+        write(change_for(theirs))
+        return write(change)
+
+    world.write = after_the_rival
+    with pytest.raises(BlockedError):
+        execute(ours, world, NOW)
+    assert world.changes() == [change_for(theirs)], "Check inside the transaction."
+
+
+def test_a_write_that_lands_after_its_approval_expired_is_reconciled(world):
+    write, world.write = world.write, Mock(side_effect=TimeoutError)
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        desk, next_week = Desk(db), NOW + timedelta(days=7)
+        case = desk.submit(approved("R-0001", world))
+        carry_on("R-0001", desk, world, NOW)
+        assert carry_on("R-0001", desk, world, next_week).stage is Stage.BLOCKED
+        write(change_for(case))
+        assert carry_on("R-0001", desk, world, next_week).stage is Stage.DONE
+        assert len(Outbox(db).messages()) == 1, "Now the customer can be told."
