@@ -22,4 +22,5 @@ def answer_fault(ticket: Ticket, proposal: Proposal | None) -> str | None:
 def says(message: str, wording: str) -> bool:
     """Whole words only, so that "30 days" is not found in "130 days"."""
     words = r"\s+".join(map(re.escape, wording.split()))
-    return bool(re.search(rf"(?<!\w){words}(?!\w)", message, re.IGNORECASE))
+    straight = message.replace("\u2019", "'")  # A model may write a curly apostrophe.
+    return bool(re.search(rf"(?<!\w){words}(?!\w)", straight, re.IGNORECASE))

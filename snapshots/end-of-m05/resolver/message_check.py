@@ -55,7 +55,7 @@ def message_problem(
         return "it asks for a password, card details or a payment"
     if not phrases.amounts(message) <= true_amounts(proposal, records, policy):
         return "it names an amount that the action does not keep"
-    if not phrases.periods(message) <= phrases.periods(policy):
+    if not phrases.waits(message) <= phrases.periods(policy):
         return "it names a time that the policy does not give"
     order = orders.get(proposal.order_id or "")
     if broken := phrases.promises(message) - true_promises(proposal, order):

@@ -19,8 +19,9 @@ AMOUNT = (
 COUNT = r"\d+|one|two|three|four|five|six|seven|ten|few"
 PERIOD = (
     rf"\b({COUNT})(?: ?(?:-|\u2013|to) ?({COUNT}))?[ -](?:(business|working) )?"
-    r"(hour|day|week|month)s?\b(?! (?:ago|late|past|overdue))"
+    r"(hour|day|week|month)s?\b"
 )
+PAST = rf"{PERIOD} (ago|late|past|overdue)\b"
 COMMITS = (
     r"\b(we|i)('ll|'ve|'re|'m| will| shall| have| are| am| can| already| \w+ed| sent)\b"
     r"|\byou('ll| will| should| can expect| get| are getting)\b|\bhere is\b"
@@ -63,8 +64,13 @@ def amounts(text: str) -> set[int]:
 
 
 def periods(text: str) -> set[tuple[str, ...]]:
-    """Each length of time, such as "4 to 6 days". Time that has passed is left out."""
+    """Each length of time, such as "4 to 6 days"."""
     return set(re.findall(PERIOD, plain(text)))
+
+
+def waits(text: str) -> set[tuple[str, ...]]:
+    """The periods that may be promises. "Three days late" is not one."""
+    return periods(re.sub(PAST, "", plain(text)))
 
 
 def promises(text: str) -> set[str]:
