@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,10 +14,12 @@ from pydantic import BaseModel, ValidationError
 
 from resolver.agentic import Model, ModelError, Reply, Request
 from resolver.errors import UserError
+from resolver.models.older import older_forms
 
 FORMAT = 1
 YOURS = Path("recordings")
 SHIPPED = Path("../live-model/recordings")  # `labs start live-model` makes this.
+OLDER = "Note: the replies in {} were given to an older wording of the prompts."
 
 
 class NoAnswer(ModelError):
@@ -58,6 +61,7 @@ class Recording:
         self.path = path
         self.exchanges: dict[tuple[int, str], Exchange] = {}
         self._lock = threading.Lock()
+        self._warned = False
         number = 1
         try:
             first, *rest = path.read_text(encoding="utf-8-sig").split("\n")
@@ -104,6 +108,18 @@ class Recording:
             )
         return recording
 
+    def look_up(self, trial: int, request: Request) -> Exchange | None:
+        """The exchange for this request, as it is sent now or as it once was."""
+        if saved := self.exchanges.get((trial, fingerprint(request))):
+            return saved
+        for older in older_forms(request):
+            if saved := self.exchanges.get((trial, fingerprint(older))):
+                if not self._warned:
+                    self._warned = True
+                    print(OLDER.format(self.path.stem), file=sys.stderr)
+                return saved
+        return None
+
     def add(self, exchange: Exchange) -> None:
         key = (exchange.trial, exchange.request)
         with self._lock:  # Workers may ask at the same time.
@@ -135,7 +151,7 @@ class Replay:
     trial: int
 
     def ask(self, request: Request) -> Reply:
-        saved = self.recording.exchanges.get((self.trial, fingerprint(request)))
+        saved = self.recording.look_up(self.trial, request)
         if saved is None:
             raise NotRecorded(
                 f"{self.recording.path.stem} has no recording of this request. "
@@ -168,7 +184,7 @@ class Recorder:
 
     def ask(self, request: Request) -> Reply:
         key, last = fingerprint(request), request.messages[-1].content
-        if (self.trial, key) not in self.recording.exchanges:
+        if self.recording.look_up(self.trial, request) is None:
             exchange = Exchange(trial=self.trial, request=key, last_message=last)
             try:
                 exchange.reply = self.model.ask(request)

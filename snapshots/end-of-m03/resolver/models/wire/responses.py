@@ -19,6 +19,8 @@ class Responses:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        # With nothing stored, this is how reasoning lasts from step to step.
+        self.include = ["reasoning.encrypted_content"]
         self.client = openai.OpenAI(**settings.for_client())
 
     def send(self, request: Request, any_json: bool) -> str:
@@ -27,8 +29,7 @@ class Responses:
             "input": [item for message in history for item in items_of(message)],
             "max_output_tokens": self.settings.max_tokens,
             "store": False,
-            # With nothing stored, this is how reasoning lasts from step to step.
-            "include": ["reasoning.encrypted_content"],
+            "include": self.include,
         }
         if request.tools:
             # Strict tools would have to require every optional parameter.
@@ -43,7 +44,14 @@ class Responses:
         if self.settings.effort:
             body["reasoning"] = {"effort": self.settings.effort}
         create = self.client.responses.with_raw_response.create
-        return create(**self.settings.added_to(body)).text
+        try:
+            return create(**self.settings.added_to(body)).text
+        except openai.BadRequestError as error:
+            # A model that does not reason refuses to be asked for its reasoning.
+            if not body["include"] or "Encrypted content is not" not in str(error.body):
+                raise
+            self.include = []
+            return self.send(request, any_json)
 
     def read(self, data: Any, request: Request) -> Reply:
         response = Response.model_validate(data)
