@@ -54,7 +54,19 @@ def tool(function: Callable[..., object]) -> Tool:
         default = ... if required else parameter.default  # ... means "no default".
         fields[parameter.name] = (hints[parameter.name], default)
     arguments = create_model(name, **fields)
-    return Tool(name, description, arguments, function)
+    return Tool(name, description, arguments, plain_function(function))
+
+
+def plain_function(function: Callable[..., Any]) -> Callable[..., object]:
+    """A tool must do all its work during the call, where its errors are caught."""
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise TypeError(
+            f"{function.__name__} is async, but nothing awaits a tool, so it would"
+            " never run. Write a plain def that returns asyncio.run(your_coroutine())."
+        )
+    if inspect.isgeneratorfunction(function):
+        return lambda *values, **named: list(function(*values, **named))
+    return function
 
 
 @cache

@@ -1,10 +1,11 @@
 """Turns a Python function into something that a model can be told about."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, get_type_hints
+from types import GenericAlias
+from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
@@ -59,13 +60,28 @@ def tool(function: Callable[..., object]) -> Tool:
         default = ... if required else parameter.default  # ... means "no default".
         fields[parameter.name] = (hints[parameter.name], default)
     arguments = create_model(name, __config__=STRICT, **fields)
-    result = TypeAdapter[Any](hints.get("return", Any))
-    return Tool(name, description, arguments, function, result)
+    function = plain_function(function)
+    shape = hints.get("return", Any)
+    if get_origin(shape) is Iterator:  # Pydantic has no schema for an Iterator.
+        shape = GenericAlias(list, get_args(shape) or Any)
+    return Tool(name, description, arguments, function, TypeAdapter(shape))
 
 
 def write_tool(function: Callable[..., object]) -> Tool:
     """Like `tool`, for a function that changes something. A tool reads or writes."""
     return replace(tool(function), writes=True)
+
+
+def plain_function(function: Callable[..., Any]) -> Callable[..., object]:
+    """A tool must do all its work during the call, where its errors are caught."""
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise TypeError(
+            f"{function.__name__} is async, but nothing awaits a tool, so it would"
+            " never run. Write a plain def that returns asyncio.run(your_coroutine())."
+        )
+    if inspect.isgeneratorfunction(function):
+        return lambda *values, **named: list(function(*values, **named))
+    return function
 
 
 @cache
