@@ -38,6 +38,13 @@ class Memory:
             "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?)",
             (customer_id, note.text, note.source, note.expires_on),
         )
+        # Copies would push other notes out of a recall. Keep the newest of each.
+        self._db.execute("PRAGMA secure_delete = ON")
+        self._db.execute(
+            "DELETE FROM notes WHERE customer_id = ? AND n NOT IN (SELECT max(n)"
+            " FROM notes WHERE customer_id = ? GROUP BY lower(trim(text)))",
+            (customer_id, customer_id),
+        )
         return note
 
     def recall(self, customer_id: str, today: date) -> list[Note]:
