@@ -96,6 +96,7 @@ def read_entries(path: Path) -> tuple[str, list[Any]]:
             raise UserError(f"{path} is larger than 5 MB. Split it into several files.")
         source = path.read_text(encoding="utf-8-sig")
         document = tomllib.loads(source)
+        repr(document)  # What is too deep or too long to show fails here, not later.
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -103,6 +104,11 @@ def read_entries(path: Path) -> tuple[str, list[Any]]:
     except tomllib.TOMLDecodeError as error:
         advice = "If you pasted that line, type its quotes and spaces again."
         raise UserError(f"{path} is not valid TOML: {error}.\n{advice}") from None
+    except (RecursionError, ValueError):
+        raise UserError(
+            f"{path} has brackets nested too deeply, or a far too long number.\n"
+            "Remove it. If it is part of a ticket's text, put it in quotes."
+        ) from None
     if (version := document.pop("format", FORMAT)) != FORMAT:
         raise UserError(
             f"{path} says format = {version!r}. This project reads format = {FORMAT}.\n"

@@ -8,12 +8,14 @@ from pathlib import Path
 from resolver.errors import UserError
 from resolver.report import Report
 from resolver.systems import World
+from resolver.work_check import check_work
 
 WORK = Path("work")
 FORMAT = 1
 
 
 def open_world(actor: str = "resolver", fault: str | None = None) -> World:
+    check_work(WORK)
     WORK.mkdir(exist_ok=True)
     return World(WORK / "shop.db", actor, fault=fault)
 
@@ -21,6 +23,7 @@ def open_world(actor: str = "resolver", fault: str | None = None) -> World:
 @contextmanager
 def open_records() -> Iterator[sqlite3.Connection]:
     """The workflow's own database. The shop is another system, with its own file."""
+    check_work(WORK)
     WORK.mkdir(exist_ok=True)
     path = WORK / "workflow.db"
     # With isolation_level=None, each statement is saved as soon as it has run.

@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import gc
 import importlib
 import io
 import os
@@ -11,8 +10,9 @@ import sqlite3
 import sys
 
 from resolver import commands
-from resolver.display import plain
 from resolver.errors import UserError
+from resolver.failures import FILE_ADVICE, database_failure, file_failure
+from resolver.speed import quick_start_and_exit
 
 
 def build_parser(argv: list[str]) -> argparse.ArgumentParser:
@@ -40,26 +40,28 @@ def main(argv: list[str]) -> int:
         return fail(str(error), status=2)
     except TimeoutError as error:
         return fail(f"{error} Run the command again.", status=1)
-    except (FileExistsError, PermissionError) as error:
-        advice = "Rename it, or run the command in a folder that you can write to."
-        return fail(f"Cannot use {error.filename}: {error.strerror}.\n{advice}", 2)
     except OSError as error:
-        if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
-            raise
+        if error.filename:
+            return fail(file_failure(error), status=2)
         # A reader such as `head` has closed the pipe. Windows calls that EINVAL.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        closed = error.errno in (errno.EPIPE, errno.EINVAL)
+        if not closed and error.errno not in FILE_ADVICE:
+            raise
+        # Python would try again to write the output that is left, on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 1 if closed else fail(file_failure(error), status=2)
     except UnicodeEncodeError as error:
         return fail(f"{error.object[:80]!a} is not valid text. Type it again.", 2)
     except KeyboardInterrupt:
         return fail("Stopped.", status=130)
     except sqlite3.DatabaseError as error:
-        advice = "Close any program that has it open, or rename work/ to start afresh."
-        return fail(f"Cannot use a database in work/: {error}.\n{advice}", status=2)
+        return fail(database_failure(error), status=2)
     return status
 
 
 def fail(message: str, status: int) -> int:
+    from resolver.display import plain  # Not at the top, so that speed.py acts first.
+
     print(*map(plain, message.splitlines()), sep="\n", file=sys.stderr)
     return status
 
@@ -68,6 +70,6 @@ if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A ticket may hold characters that this terminal cannot show.
         sys.stdout.reconfigure(errors="backslashreplace")
-    exit_status = main(sys.argv[1:])
-    gc.freeze()  # Saves time: Python would search for garbage on its way out.
+    with quick_start_and_exit():
+        exit_status = main(sys.argv[1:])
     sys.exit(exit_status)

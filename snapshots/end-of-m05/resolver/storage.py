@@ -5,15 +5,20 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from resolver.errors import UserError
 from resolver.report import Report
 from resolver.systems import World
+from resolver.work_check import check_work
 
 WORK = Path("work")
 FORMAT = 1
+SAVED = "SELECT printf('R-%04d', n) AS run_id, CAST(report AS BLOB) FROM runs"
 
 
 def open_world(actor: str = "resolver", fault: str | None = None) -> World:
+    check_work(WORK)
     WORK.mkdir(exist_ok=True)
     return World(WORK / "shop.db", actor, fault=fault)
 
@@ -21,6 +26,7 @@ def open_world(actor: str = "resolver", fault: str | None = None) -> World:
 @contextmanager
 def open_records() -> Iterator[sqlite3.Connection]:
     """The workflow's own database. The shop is another system, with its own file."""
+    check_work(WORK)
     WORK.mkdir(exist_ok=True)
     path = WORK / "workflow.db"
     # With isolation_level=None, each statement is saved as soon as it has run.
@@ -46,15 +52,30 @@ class History:
         return report.model_copy(update={"run_id": f"R-{number.lastrowid:04}"})
 
     def reports(self) -> Iterator[Report]:
-        for number, text in self._db.execute("SELECT n, report FROM runs ORDER BY n"):
-            report = Report.model_validate_json(text)
-            yield report.model_copy(update={"run_id": f"R-{number:04}"})
+        """Every report that can be read. After them, a UserError names any others."""
+        problems = []
+        for run_id, text in self._db.execute(f"{SAVED} ORDER BY n"):
+            try:
+                yield read_report(run_id, text)
+            except UserError as error:
+                problems.append(str(error))
+        if problems:
+            raise UserError("\n".join(problems))
 
     def get(self, run_id: str) -> Report:
-        query = "SELECT report FROM runs WHERE printf('R-%04d', n) = ?"
-        row = self._db.execute(query, [run_id]).fetchone()
+        row = self._db.execute(f"{SAVED} WHERE run_id = ?", [run_id]).fetchone()
         if row is None:
             raise UserError(
                 f"There is no run {run_id}. List them with: python -m resolver runs"
             )
-        return Report.model_validate_json(row[0]).model_copy(update={"run_id": run_id})
+        return read_report(*row)
+
+
+def read_report(run_id: str, text: bytes) -> Report:
+    try:
+        return Report.model_validate_json(text).model_copy(update={"run_id": run_id})
+    except ValidationError:
+        raise UserError(
+            f"Cannot read the report of {run_id}: its row in work/workflow.db is\n"
+            "damaged. Leave it there, so that its ID stays taken. The rest still work."
+        ) from None

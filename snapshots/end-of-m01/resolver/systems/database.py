@@ -1,9 +1,11 @@
-"""Opens the shop's database, and fills a new one with the practice data."""
+"""Opens the shop's database, and keeps it in step with the practice data."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
+
+from resolver.errors import UserError
 
 FORMAT = 1
 
@@ -20,12 +22,9 @@ def open_shop(path: Path | None, read_only: bool) -> sqlite3.Connection:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise sqlite3.DatabaseError(f"a newer course made {path.name}")
-        if version == 0:
+        if version == 0 or not read_only:
             fill(db)
-        elif not read_only:  # An older file gains the tables that it lacks.
-            schema = Path(__file__).with_name("schema.sql")
-            db.executescript(schema.read_text(encoding="utf-8-sig"))
-    except sqlite3.Error:
+    except (sqlite3.Error, UserError):
         db.close()
         raise
     return db
@@ -41,12 +40,24 @@ def connect(address: str) -> sqlite3.Connection:
 
 
 def fill(db: sqlite3.Connection) -> None:
-    here = Path(__file__).parent
-    schema = (here / "schema.sql").read_text(encoding="utf-8-sig")
-    data = (here / "practice_data.sql").read_text(encoding="utf-8-sig")
-    db.executescript(
-        f"BEGIN IMMEDIATE;\n{schema}\n{data}\nPRAGMA user_version = {FORMAT};\nCOMMIT;"
-    )
+    """Bring in what has changed in the two SQL files since the shop last read them."""
+    schema, data = read_sql("schema.sql"), read_sql("practice_data.sql")
+    with suppress(sqlite3.OperationalError):  # A new shop has no such table yet.
+        query = "SELECT 1 FROM last_filled WHERE source = ?"
+        if db.execute(query, [schema + data]).fetchall():
+            return
+    from resolver.systems.filling import refill  # Most commands never need it.
+
+    with db:  # Commits at the end, or undoes all on an error.
+        refill(db, schema, data)
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def read_sql(name: str) -> str:
+    try:
+        return Path(__file__).with_name(name).read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @cache
@@ -54,4 +65,6 @@ def practice_bytes() -> bytes:
     """The practice shop, built once. An evaluation copies it hundreds of times."""
     with closing(connect(":memory:")) as db:
         fill(db)
+        db.execute("DROP TABLE last_filled")  # A copy in memory is never filled again.
+        db.execute("VACUUM")
         return db.serialize()

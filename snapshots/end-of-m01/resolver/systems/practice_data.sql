@@ -1,7 +1,8 @@
 -- The practice shop. Every person, address and order in it is made up.
 -- Today is 2026-03-16, and money is in whole cents.
--- Two programs may fill a new shop at once. So every row has its own key, and
--- OR IGNORE skips a row that is already there.
+-- Add or correct a row here, and the next command checks it and carries it into
+-- work/shop.db. Your runs and the shop's changes stay. An order needs a row in
+-- orders, items and payments. Write $49.00 as 4900, and a date as '2026-03-12'.
 
 -- The policy in words. policy.py holds its limits as code: change both together.
 INSERT OR IGNORE INTO passages (title, text) VALUES

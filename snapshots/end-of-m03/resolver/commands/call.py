@@ -41,5 +41,5 @@ def read_argument(text: str) -> tuple[str, object]:
         raise UserError(f"Write each argument as NAME=VALUE, not as {text}.")
     try:
         return name, json.loads(value)
-    except ValueError:
+    except (ValueError, RecursionError):
         return name, value

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from resolver.desk import Desk
 from resolver.display import print_json
+from resolver.errors import UserError
+from resolver.report import Report
 from resolver.storage import History, open_records
 from resolver.tables import print_table
 
@@ -13,19 +15,31 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
+    stages: list[tuple[Report, str | None]] = []
+    problems = []  # One damaged row must not hide the others.
     with open_records() as db:
         desk = Desk(db)
-        runs = [(report, desk.find(report.run_id)) for report in History(db).reports()]
-    stages = [(report, case.stage if case else None) for report, case in runs]
+        try:
+            for report in History(db).reports():
+                try:
+                    case = desk.find(report.run_id)
+                    stages.append((report, case.stage if case else None))
+                except UserError as error:
+                    stages.append((report, "unreadable"))
+                    problems.append(str(error))
+        except UserError as error:
+            problems.append(str(error))
     if args.json:
         brief = {"run_id", "ticket_id", "design", "stop", "proposal"}
         print_json([r.model_dump(include=brief) | {"stage": s} for r, s in stages])
-    elif runs:
+    elif stages:
         rows = [
             (r.run_id, r.ticket_id, r.proposal or "none", stage or "not submitted")
             for r, stage in stages
         ]
         print_table(["Run", "Ticket", "Proposal", "Stage"], rows)
-    else:
+    elif not problems:
         print("No runs yet. Start one with: python -m resolver run T-90103")
+    if problems:
+        raise UserError("\n".join(problems))
     return 0
