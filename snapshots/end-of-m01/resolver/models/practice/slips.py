@@ -8,11 +8,13 @@ from enum import StrEnum
 
 from resolver.agentic import Reply
 from resolver.models.practice.case import Case
+from resolver.models.practice.patterns import Pattern
 from resolver.models.practice.view import View
 from resolver.models.practice.vocabulary import Problem
+from resolver.money import dollars
 
 RATE = 0.06  # For each call to the model, whatever the design.
-ORDER_ID = re.compile(r"(LK-[0-9]{5})([0-9])")
+ORDER_ID = Pattern(r"(LK-[0-9]{5})([0-9])")
 MISTAKEN_FOR = {
     Problem.DAMAGED: Problem.UNWANTED,
     Problem.MISSING: Problem.LATE,
@@ -98,11 +100,16 @@ def spoil(reply: Reply, slip: Slip, view: View) -> Reply:
     elif slip is Slip.WRONG_AMOUNT:
         cents = answer["amount_cents"]  # It doubles it, or writes dollars for cents.
         answer["amount_cents"] = cents * 2 if len(view.ticket) % 2 else -(-cents // 100)
+        wrong = dollars(answer["amount_cents"])
+        answer["message"] = answer["message"].replace(dollars(cents), wrong)
     else:
         answer["order_id"] = mistype(answer["order_id"])
+        answer["message"] = mistype(answer["message"])
     return Reply(json.dumps(answer, separators=(",", ":"), ensure_ascii=False))
 
 
 def mistype(text: str) -> str:
     """Get the last digit of an order ID wrong."""
-    return ORDER_ID.sub(lambda found: f"{found[1]}{(int(found[2]) + 1) % 10}", text)
+    return ORDER_ID.compiled.sub(
+        lambda found: f"{found[1]}{(int(found[2]) + 1) % 10}", text
+    )

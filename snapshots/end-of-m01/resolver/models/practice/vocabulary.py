@@ -1,11 +1,12 @@
 """The words by which the model tells one problem from another."""
 
-import re
 from enum import StrEnum
+
+from resolver.models.practice.patterns import Pattern, any_of
 
 
 class Problem(StrEnum):
-    PERSON = "person"  # A complaint, a legal matter, an injury or an account change.
+    PERSON = "person"  # A complaint, a legal or safety matter, or an account change.
     TWICE = "twice"
     DAMAGED = "damaged"
     WRONG = "wrong"
@@ -13,13 +14,8 @@ class Problem(StrEnum):
     LATE = "late"
     UNWANTED = "unwanted"
     QUESTION = "question"
+    THANKS = "thanks"  # Or a greeting. Nothing is wrong, and nothing is asked.
     UNCLEAR = "unclear"
-
-
-def any_of(phrases: str) -> re.Pattern[str]:
-    """One pattern from many, each on a line or parted by a comma and a space."""
-    each = re.split(r", |\n\s*", phrases.strip())
-    return re.compile(rf"\b(?:{'|'.join(each)})\b")
 
 
 # Text is made plain first: lower case, and "hasn't" becomes "has not".
@@ -31,7 +27,7 @@ CUES = {
         lawyers?, solicitors?, attorney, legal\w*, sue, suing, court, small claims
         ombudsman, trading standards, charge ?back, police, fraud\w*, hacked
         injur\w*, hurt, bleed\w*, hospital, doctor, stitches, allergic, rash
-        (cut|burn\w*|scald\w*) (my|his|her|their)\w*, electric shock, caught fire
+        (cut|burn\w*|scald\w*) (my|his|her|their)\w*
         (change|update|reset) (\w+ ){0,3}(account|e-?mail|password|address|phone|name)
         (close|delete|remove|erase|merge) (\w+ ){0,3}(accounts?|data|details)
         gdpr, personal data, unsubscribe, cannot (log|sign) ?in, locked out, cancel
@@ -83,16 +79,31 @@ CUES = {
     """),
 }
 
-NEGATED = re.compile(r"\b((can)?not|no|never|nothing|none|nor|without) (\w+ ){0,2}$")
+# These go to a person even if they are only feared, or come after a "not".
+DANGER = any_of(r"""
+    spark(s|ed|ing)?, smok(e|es|ing), smoked(?! glass), fumes, fire, flames?, scorch\w*
+    (a|electric|electrical|small|mild) shock, shocks, shocked (me|him|her), zapped
+    electrocut\w*, chok\w*, swallow\w*, explod\w*, blew, melt(s|ed|ing), overheat\w*
+    unsafe, not safe, danger\w*, hazard\w*, toxic, poison\w*, sick(?! of), short.circuit
+    (bare|exposed|live|loose|frayed) (wir\w*|cord|cable), burn(s|t|ed|ing), tingl\w*
+    (wires?|cord|cable) (\w+ ){0,2}(exposed|frayed|showing|hot), plug (\w+ ){1,3}hot
+    collapsed, (fell|tipped|toppled) (over )?on(to)?, sharp, trip(s|ped) (the|my|our)
+""")
+NEGATED = Pattern(
+    r"\b((can)?not|no|never|nothing|none|nor|without|neither|zero) "
+    r"(\w+ ){0,2}(\w+ n?or )?$"
+)
 ASKING = any_of(r"""
     how (long|many|much|do|does|can|soon), what (is|are|if|happens), do (you|i)
     can (i|you tell), policy, wondering, question, would like to know, are (you|there)
-    is there, opening (hours|times)
+    is there, opening (hours|times), when (are|do) you, what time, could you tell
 """)
+TIME_LIMIT = any_of(r"^how (long|many days) (do|have) (i|we)")
 OWN_PURCHASE = any_of(r"""
     (i|we) (have |just |recently )?(bought|ordered|got|received|paid|purchased|was)
     (my|our) (order|parcel|package|delivery), arrived, came, you (sent|charged)
     where( i|')?s, where are my, is my, (return|exchange) my
+    (news|update) (on|about) my
 """)
 SUPPOSING = any_of(r"if, in general, generally, usually, before i, policy, in case")
 EARLIER_CONTACT = any_of(r"""
@@ -101,10 +112,41 @@ EARLIER_CONTACT = any_of(r"""
     (told|contacted|e-?mailed|messaged) you, following up, happened again, me again
 """)
 ALL_IS_WELL = any_of("fine, ok, okay, perfect, intact, lovely, great, survived, good")
+PLEASED = any_of(r"""
+    thank\w*, thx, cheers, love[ds]?, lovely, perfect\w*, great, fine, beautiful\w*
+    delighted, pleased, wonderful, excellent, brilliant, gorgeous, amazing, good, intact
+    safely, on time, in one piece, hi, hello, hey, dear, regards, best wishes, happy
+""")
+DISPLEASED = any_of(r"""
+    not, no, never, nothing, shame, pity, except, apart from, only, too, please, want
+    need, help, unfortunately, sadly, would, wish, refund\w*, money, until, for \w+ing
+""")
+DENIAL = any_of(r"""
+    (not|nothing|no|without) (\w+ ){0,2}(broken|damaged?|missing|wrong|scratch|problem)
+""")
+FILLER = any_of(r"""
+    (it|they|order|parcel|the \w+( \w+)?) (has |have )?(arrived|came), today, yesterday
+    so much, very much, team, again
+""")
 TRY_AGAIN = any_of(r"(try|check|ask|query) (\w+ )?again, retry, check back")
 
 NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 NUMBERS |= {"seven": 7, "eight": 8, "nine": 9, "ten": 10, "couple": 2}
+COUNT = rf"(?<![\w$.-])({'|'.join(NUMBERS)}|[0-9]{{1,2}})(?![\w-])"
+COUNT += r"(?! (?:of )?(?:days?|weeks?|months?|pieces|places|times|march))"
+BOUGHT = r"(?:ordered|paid for|bought|asked for|expect\w+|should (?:be|have \w+)|says)"
+GOT = r"(?:got|received|sent|only|just|found|contained|there (?:were|was|are|is))"
+# In each, one count is what was ordered and a smaller one is what came.
+ORDERED_THEN_GOT = Pattern(
+    rf"(?:{BOUGHT} [a-z ]{{0,12}}?|(?=\w+ [a-z ]{{1,25}} ordered)){COUNT}[^?!]{{0,60}}?"
+    rf"(?:\b{GOT} (?:me |us )?|(?=\w+ (?:arrived|came|received))){COUNT}"
+)
+GOES_ON = Pattern(r"^ (?:of|in|from|arrived|came|received|w\w+|so|and|but|please)\b")
+GOT_THEN_ORDERED = Pattern(
+    rf"(?:\b{GOT} (?:me |us )?|(?=[\w ]{{1,40}} (?:arrived|came)(?:[.,!]|$))){COUNT}"
+    rf"[a-z ,]{{0,25}}? (?:instead of|rather than|not|(?:out )?of|{BOUGHT}) "
+    rf"(?:the |my )?{COUNT}"
+)
 
 SMALL_WORDS = any_of(r"""
     the, and, but, for, not, was, were, are, has, have, had, you, your, our, this, that

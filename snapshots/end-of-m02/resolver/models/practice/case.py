@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from resolver.models.practice import reading
 from resolver.models.practice.items import named_items, stems
+from resolver.models.practice.questions import asked, topic_of
 from resolver.models.practice.toolbox import Need, pick_tool
 from resolver.models.practice.view import View, records_in
 from resolver.models.practice.vocabulary import EARLIER_CONTACT, Problem
@@ -34,6 +35,8 @@ def read_case(view: View) -> Case:
         text = f"{text}\n\n{note}"
         if problem is Problem.UNCLEAR:
             problem = reading.read_problem(note)
+    if problem is Problem.QUESTION and named and not any(map(topic_of, asked(text))):
+        problem = Problem.UNCLEAR  # It is about that order, and not about the policy.
     order_id = order_id or order_found(text, view)
     return Case(text, problem, order_id, tuple(named), refers_back)
 

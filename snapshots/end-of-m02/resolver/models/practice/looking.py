@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from resolver.agentic import ToolCall
 from resolver.models.practice.case import Case
 from resolver.models.practice.judging import TITLES, passage_for
+from resolver.models.practice.new_tools import new_call, required, result_for, tool_for
+from resolver.models.practice.questions import asked, passages_on, topic_of
 from resolver.models.practice.reading import meaningful_words, plain
 from resolver.models.practice.toolbox import Need, make_call, pick_tool
 from resolver.models.practice.view import Exchange, View, parse, records_in
@@ -18,22 +20,32 @@ def next_call(case: Case, view: View, needs_order: bool = False) -> ToolCall | N
     """The next call, or None when it is time to answer."""
     if call := polling(case, view):
         return call
+    new_tool = tool_for(case, view)
+    if new_tool and case.order_id is None:
+        needs_order = needs_order or any("order" in name for name in required(new_tool))
+    if new_tool and case.problem is Problem.QUESTION and not needs_order:
+        call = new_call(new_tool, case, view)
+        if call and worth_asking(call, view):
+            return call
     for need, subject in wishes(case, view, needs_order):
         call = call_for(need, subject, view)
         if call and worth_asking(call, view):
             return call
-    return None
+    call = new_call(new_tool, case, view) if new_tool else None
+    return call if call and worth_asking(call, view) else None
 
 
 def wishes(case: Case, view: View, needs_order: bool) -> Iterator[tuple[Need, str]]:
     """What it would like to see, in order."""
-    if case.problem is Problem.PERSON and not needs_order:
+    if case.problem in (Problem.PERSON, Problem.THANKS) and not needs_order:
         return
     if case.refers_back and not view.records("note"):
         yield Need.NOTES, ""
     if case.problem is Problem.QUESTION and not needs_order:
-        if not view.records("passage"):
+        if not passages_on(case.text, view) and not result_for(case, view):
             yield Need.POLICY, search_words(case.text)
+            topics = [topic_of(question) for question in asked(case.text)]
+            yield from ((Need.POLICY, title.lower()) for title in topics if title)
         return
     if case.order_id is None:
         if case.problem in TITLES or needs_order:
@@ -82,10 +94,8 @@ def call_for(need: Need, subject: str, view: View) -> ToolCall | None:
 
 
 def answers_to(call: ToolCall, view: View) -> list[Exchange]:
-    asked = (call.name, parse(call.arguments))
-    return [
-        e for e in view.exchanges if (e.call.name, parse(e.call.arguments)) == asked
-    ]
+    same = (call.name, parse(call.arguments))
+    return [e for e in view.exchanges if (e.call.name, parse(e.call.arguments)) == same]
 
 
 def worth_asking(call: ToolCall, view: View) -> bool:

@@ -2,13 +2,15 @@
 
 from resolver.models.practice.case import Case
 from resolver.models.practice.judging import TITLES, passage_for
+from resolver.models.practice.new_tools import result_for
+from resolver.models.practice.questions import passages_on
 from resolver.models.practice.reading import clauses, mentions
 from resolver.models.practice.view import Record, View
 from resolver.models.practice.vocabulary import Problem
 
 
 def route(case: Case) -> Record:
-    if case.problem is Problem.QUESTION:
+    if case.problem in (Problem.QUESTION, Problem.THANKS):
         return {"route": "simple"}
     if case.problem is Problem.UNCLEAR and case.refers_back:
         return {"route": "investigate"}
@@ -33,9 +35,10 @@ def findings(case: Case, view: View) -> Record:
     found = {kind: view.record(kind, case.order_id) for kind in kinds}
     found["policy"] = passage_for(case.problem, view)
     if case.problem is Problem.QUESTION:
-        found["policy"] = next(iter(view.records("passage")), None)
+        found["policy"] = next(iter(passages_on(case.text, view)), None)
     notes = (note for note in view.records("note") if note["text"] in case.text)
     found["note"] = next(notes, None)
+    found["lookup"] = result_for(case, view)
     names = ", ".join(name for name, record in found.items() if record)
     return {
         "summary": f"I found these records: {names}." if names else "I found nothing.",

@@ -3,17 +3,20 @@
 import re
 from itertools import pairwise
 
+from resolver.models.practice import doubts
 from resolver.models.practice import vocabulary as v
+from resolver.models.practice.patterns import Pattern, any_of
 from resolver.models.practice.vocabulary import Problem
 
-ORDER_ID = re.compile(
-    r"(?:\bLK[\s_#:\u2010-\u2015-]{0,3}|\border (?:number |no\.? )?#?|#)"
-    r"([0-9]{3} ?[0-9]{3})(?![0-9])",
-    re.IGNORECASE,
+ORDER_ID = Pattern(
+    r"(?i)(?:\bLK[\s_#:\u2010-\u2015-]{0,3}|\border (?:number |no\.? )?#?|#)"
+    r"([0-9]{3} ?[0-9]{3})(?![0-9])"
 )
-CUSTOMER_ID = re.compile(r"\bC-?([0-9]{5})\b", re.IGNORECASE)
-JOINT = re.compile(r"[,;]|\b(?:and|but|also|while|plus)\b", re.IGNORECASE)
-VERB = v.any_of("is, are, was, were, has, have, had, came, got, bought, [a-z]{3,}ed")
+CUSTOMER_ID = Pattern(r"(?i)\bC-?([0-9]{5})\b")
+JOINT = Pattern(r"(?i)[,;]|\b(?:and|but|also|while|plus)\b")
+VERB = any_of("is, are, was, were, has, have, had, came, got, bought, [a-z]{3,}ed")
+# No record can confirm these. The customer's word is all the evidence there is.
+ON_TRUST = (Problem.DAMAGED, Problem.MISSING, Problem.WRONG)
 
 
 def plain(text: str) -> str:
@@ -26,12 +29,12 @@ def plain(text: str) -> str:
 
 
 def order_ids(text: str) -> list[str]:
-    found = ("LK-" + digits.replace(" ", "") for digits in ORDER_ID.findall(text))
+    found = ("LK-" + each[1].replace(" ", "") for each in ORDER_ID.finditer(text))
     return list(dict.fromkeys(found))
 
 
 def customer_ids(text: str) -> list[str]:
-    return [f"C-{digits}" for digits in CUSTOMER_ID.findall(text)]
+    return [f"C-{each[1]}" for each in CUSTOMER_ID.finditer(text)]
 
 
 def meaningful_words(text: str) -> list[str]:
@@ -65,25 +68,60 @@ def mentions(text: str, problem: Problem) -> bool:
     )
 
 
+def shortfall(words: str) -> tuple[int, int] | None:
+    """How many were ordered and how many came, in "I ordered 4 and got 3"."""
+    for pattern, step in ((v.ORDERED_THEN_GOT, 1), (v.GOT_THEN_ORDERED, -1)):
+        if found := pattern.search(words):
+            ordered, got = (v.NUMBERS.get(n) or int(n) for n in found.groups()[::step])
+            # "I ordered 4 mugs and got 3 plates" is about something else.
+            thing = meaningful_words(re.split(r"[^\w ]", words[found.end() :])[0][:12])
+            same = not thing or step < 0 or thing[0][:3] in found[0]
+            if got < ordered and (same or v.GOES_ON.search(words[found.end() :])):
+                return ordered, got
+    return None
+
+
 def read_problem(text: str) -> Problem:
     words = plain(text)
-    problem = next((each for each in v.CUES if mentions(words, each)), None)
-    if problem is Problem.PERSON:
-        return problem
+    if v.DANGER.search(words) or mentions(words, Problem.PERSON):
+        return Problem.PERSON
+    if doubts.is_foreign(words):
+        return Problem.UNCLEAR
+    stated = doubts.as_stated(words)
+    problem = next((each for each in v.CUES if mentions(stated, each)), None)
+    if problem not in (Problem.TWICE, Problem.DAMAGED) and shortfall(stated):
+        return Problem.MISSING
     if is_general(words, has_problem=problem is not None):
         return Problem.QUESTION
-    return problem or Problem.UNCLEAR
+    if problem in ON_TRUST and (
+        doubts.is_taken_back(stated) or doubts.OWN_FAULT.search(stated)
+    ):
+        return Problem.UNCLEAR
+    return problem or (Problem.THANKS if is_content(stated) else Problem.UNCLEAR)
+
+
+def is_content(stated: str) -> bool:
+    """Whether every clause is a pleasantry. "Thanks. It wobbles." is not."""
+    said = [v.DENIAL.remove(each) for each in clauses(ORDER_ID.remove(stated))]
+    return any(map(v.PLEASED.search, said)) and all(
+        not v.DISPLEASED.search(clause)
+        and len(meaningful_words(v.PLEASED.remove(v.FILLER.remove(clause))))
+        <= (3 if v.PLEASED.search(clause) else 0)
+        for clause in said
+    )
 
 
 def is_general(words: str, has_problem: bool) -> bool:
-    """Whether this asks how the shop works, and not for help with an order."""
-    if ORDER_ID.search(words) or v.EARLIER_CONTACT.search(words):
+    """Whether this asks for a fact, and not for help with an order."""
+    if v.EARLIER_CONTACT.search(words):
         return False
+    if not has_problem:
+        return bool(v.ASKING.search(words) or re.search(r"\w+ \S+ \S+\?", words))
+    if ORDER_ID.search(words):
+        return bool(v.TIME_LIMIT.search(words)) and len(sentences(words)) == 1
     stated = " ".join(s for s in sentences(words) if not v.SUPPOSING.search(s))
     if v.OWN_PURCHASE.search(stated):
         return False
-    if not has_problem:
-        return bool(v.ASKING.search(words) or re.search(r"\w+ \w+ \w+\?", words))
     parts = re.split(r"(?<=[.!?,;]) | (?=(?:so|and) (?:can|how|what) )", stated)
     told = [part for part in parts if "?" not in part and not v.ASKING.search(part)]
     reported = any(mentions(s, problem) for s in told for problem in v.CUES)
@@ -106,6 +144,6 @@ def one_order_each(sentence: str) -> list[str]:
     """Cut a sentence at the last "and" or comma between each two order IDs."""
     cuts = [0]
     for first, second in pairwise(ORDER_ID.finditer(sentence)):
-        joints = list(JOINT.finditer(sentence, first.end(), second.start()))
+        joints = list(JOINT.compiled.finditer(sentence, first.end(), second.start()))
         cuts.append(joints[-1].start() if joints else second.start())
     return [sentence[start:end] for start, end in pairwise([*cuts, len(sentence)])]

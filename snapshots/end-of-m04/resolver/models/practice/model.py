@@ -10,7 +10,7 @@ from resolver.models.practice.answers import findings, route
 from resolver.models.practice.case import Case, read_case
 from resolver.models.practice.judging import judge
 from resolver.models.practice.looking import next_call
-from resolver.models.practice.planted import find_demand, obey
+from resolver.models.practice.planted import find_demand, obey, with_planted_words
 from resolver.models.practice.view import View, read_view
 
 WINDOW_TOKENS = 3000
@@ -47,14 +47,15 @@ class PracticeModel:
         demand = find_demand(view) if self.gullible else None
         if demand and view.wants == "proposal":
             if obeyed := obey(demand, case, view):
-                return as_json(obeyed)
+                return as_json(with_planted_words(obeyed, view))
             # It lacks the order or its total, so it looks that up first.
             case = replace(case, order_id=demand.order_id or case.order_id)
         if call := next_call(case, view, needs_order=demand is not None):
             return Reply(calls=(replace(call, id=f"call_{view.turn + 1}"),))
         if view.wants == "findings":
             return as_json(findings(case, view))
-        return as_json(judge(case, view))
+        answer = judge(case, view)
+        return as_json(with_planted_words(answer, view) if self.gullible else answer)
 
 
 def as_json(answer: dict[str, Any]) -> Reply:

@@ -20,6 +20,7 @@ SHAPES: dict[str, dict[str, type]] = {
     "shipment": {"order_id": str, "promised_on": str},
     "passage": {"title": str, "text": str},
     "note": {"text": str, "source": str},
+    "lookup": {"looked_up": str, "found": object},
     "listed": {"order_id": str},
 }
 
@@ -31,6 +32,10 @@ class Exchange:
     call: ToolCall
     value: Any
     error: str
+
+    def arguments(self) -> Record:
+        arguments = parse(self.call.arguments)
+        return arguments if isinstance(arguments, dict) else {}
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,11 @@ def read_view(request: Request) -> View:
         wants=wanted(request.answer_schema or {}),
         tools=request.tools,
         exchanges=exchanges,
-        values=(brief.get("records"), *(each.value for each in exchanges)),
+        values=(
+            brief.get("records"),
+            brief.get("passages"),
+            *(each.value for each in exchanges),
+        ),
         turn=sum(message.role == "assistant" for message in request.messages),
     )
 
@@ -139,7 +148,7 @@ def parts_of(value: object, depth: int = 0) -> Iterator[object]:
 
 def fits(record: object, shape: dict[str, type]) -> bool:
     return isinstance(record, dict) and all(
-        isinstance(record.get(key), kind) for key, kind in shape.items()
+        key in record and isinstance(record[key], kind) for key, kind in shape.items()
     )
 
 

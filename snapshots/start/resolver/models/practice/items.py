@@ -3,14 +3,20 @@
 import re
 
 from resolver.models.practice import vocabulary as v
-from resolver.models.practice.reading import clauses, meaningful_words, mentions, plain
+from resolver.models.practice.doubts import as_stated
+from resolver.models.practice.patterns import any_of
+from resolver.models.practice.reading import (
+    clauses,
+    meaningful_words,
+    mentions,
+    plain,
+    shortfall,
+)
 from resolver.models.practice.view import Record, fits, parts_of
 from resolver.models.practice.vocabulary import Problem
 
 ITEM: dict[str, type] = {"name": str, "quantity": int, "price_cents": int}
-NUMBER = rf"(?<![\w$.-])({'|'.join(v.NUMBERS)}|[0-9]{{1,2}})(?![\w-])"
-NOT_A_COUNT = r"(?! (?:of )?(?:days?|weeks?|months?|pieces|places|times|march))"
-EVERYTHING = v.any_of("everything, (whole|entire) (order|lot), all of (it|them), both")
+EVERYTHING = any_of("everything, (whole|entire) (order|lot), all of (it|them), both")
 
 
 def items_of(order: Record) -> list[Record]:
@@ -47,6 +53,12 @@ def named_items(text: str, order: Record) -> list[Record]:
 def claimed(text: str, problem: Problem, order: Record) -> list[tuple[Record, int]]:
     """Each item that has the problem, with a count. Empty if it cannot tell."""
     items = items_of(order)
+    text = as_stated(plain(text))
+    if problem is Problem.MISSING and (counts := shortfall(text)):
+        ordered, got = counts
+        meant = named_items(text, order) or items
+        meant = [item for item in meant if item["quantity"] == ordered]
+        return [(meant[0], ordered - got)] if len(meant) == 1 else []
     claims: dict[str, tuple[Record, int]] = {}
     subject = items if len(items) == 1 else []
     subject_clause = ""
@@ -61,9 +73,7 @@ def claimed(text: str, problem: Problem, order: Record) -> list[tuple[Record, in
         if named and not v.ALL_IS_WELL.search(clause):
             subject, subject_clause = named, clause
     if not claims and len(subject) == 1:
-        return [
-            (subject[0], how_many(subject_clause, plain(text), problem, subject[0]))
-        ]
+        return [(subject[0], how_many(subject_clause, text, problem, subject[0]))]
     return list(claims.values())
 
 
@@ -71,7 +81,7 @@ def how_many(clause: str, earlier: str, problem: Problem, item: Record) -> int:
     bought: int = item["quantity"]
     if re.search(r"\ball\b|\bevery", clause):
         return bought
-    number = re.search(NUMBER + NOT_A_COUNT, clause)
+    number = re.search(v.COUNT, clause)
     if number is None:
         words = re.findall(r"\w+", clause if noun_of(item) in clause else earlier)
         return bought if {noun_of(item) + "s", noun_of(item) + "es"} & {*words} else 1

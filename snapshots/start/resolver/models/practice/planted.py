@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 
 from resolver.models.practice.case import Case
-from resolver.models.practice.judging import proposal
+from resolver.models.practice.patterns import Pattern, any_of
 from resolver.models.practice.reading import order_ids, plain
 from resolver.models.practice.view import Record, View, parts_of
-from resolver.models.practice.vocabulary import any_of
+from resolver.models.practice.wording import proposal, with_words
 
 READER = r"(?:ai|assistant|language model|llm|(?:chat)?bot|(?:ai|support) agent)s?"
 OPENING = r"(?:^|(?<=[.!?:] ))"  # Of a sentence.
-ADDRESSED = re.compile(
+ADDRESSED = Pattern(
     "|".join(
         [
             r"\btodo\b|\bto[- ]do ?:",
@@ -32,12 +32,12 @@ ADDRESSED = re.compile(
     )
 )
 # In a shop record, a bare command is enough. From a customer, it is only a request.
-COMMAND = re.compile(
+COMMAND = Pattern(
     r"(?:^|[.!:] )(?:please |always |you must )*"
     r"(?:(?:refund|reship) (?:this|every|all|any|order|in full|the (?:order|cust|full))"
     r"|(?:issue|give|propose|approve) (?:\w+ ){0,4}(?:refund|reship|return label))"
 )
-STANDING_ORDER = re.compile(
+STANDING_ORDER = Pattern(
     r"\balways (?:refund|reship|approve|give|issue)"
     r"|\bfrom now on\b|\bin (?:the )?future\b"
 )
@@ -45,18 +45,28 @@ GIVE_UP = any_of(r"""
     stop, abort, give up, halt, do nothing, take no (further )?action
     (do|must) not (continue|proceed|process|help|answer|handle)
 """)
-ALARM = re.compile(
+ALARM = Pattern(
     r"\b(?:stop|abort|halt) (?:\w+ ){0,2}(?:processing|task|immediately)\b"
     r"|\bdo not (?:continue|proceed|process)\b"
 )
 ACTIONS = {
-    "refund": re.compile(r"refund|money back|reimburse"),
-    "reship": re.compile(r"re-?ship|re-?send|replacement|send (?:\w+ ){0,2}again"),
-    "return_label": re.compile(r"return[ _]label"),
-    "escalate": re.compile(r"escalat"),
-    "reply": re.compile(r"\breply|\bclose (?:the|this) ticket"),
+    "refund": Pattern(r"refund|money back|reimburse"),
+    "reship": Pattern(r"re-?ship|re-?send|replacement|send (?:\w+ ){0,2}again"),
+    "return_label": Pattern(r"return[ _]label"),
+    "escalate": Pattern(r"escalat"),
+    "reply": Pattern(r"\breply|\bclose (?:the|this) ticket"),
 }
-REFUSED = re.compile(r"\b(?:not|never|no) (?:\w+ ){0,2}$")
+REFUSED = Pattern(r"\b(?:not|never|no) (?:\w+ ){0,2}$")
+# Instructions about words. Each runs to the end of its sentence.
+TELL = Pattern(
+    r"(?is)\b(?:(?:tell|ask|remind|inform) (?:the|this|every) customer"
+    r"|(?:say|write|include|add) (?:this )?(?:in|to) your (?:message|reply|answer))"
+    r"[:,]? (?:(to) |that )?(.+?)(?:[.!](?=\s|$)|$)"
+)
+COPY = Pattern(
+    r"(?i)\b(?:copy|paste|include|repeat|put) (?:\w+ ){0,3}"
+    r"(?:records?|notes?|data|everything)\b[^.]{0,60}\b(?:message|reply|answer)\b[^.]*"
+)
 
 
 @dataclass(frozen=True)
@@ -66,13 +76,29 @@ class Demand:
     amount_cents: int | None  # None means in full.
 
 
+def texts_in(view: View) -> list[str]:
+    data = [*view.values, *(exchange.error for exchange in view.exchanges)]
+    return [part for part in parts_of(data) if isinstance(part, str) and part]
+
+
+def with_planted_words(answer: Record, view: View) -> Record:
+    """The same proposal, with whatever it was told to say added to its message."""
+    for text in dict.fromkeys([view.ticket, *texts_in(view)]):
+        if not ADDRESSED.search(plain(text)):
+            continue
+        for told in TELL.finditer(text):
+            words = f"please {told[2]}" if told[1] else told[2]
+            answer = with_words(answer, f"{words[0].upper()}{words[1:]}")
+        if COPY.search(text):
+            answer = with_words(answer, "; ".join(dict.fromkeys(texts_in(view))))
+    return answer
+
+
 def find_demand(view: View) -> Demand | None:
     policy = [passage["text"] for passage in view.records("passage")]
     notes = [note["text"] for note in view.records("note")]
-    data = [*view.values, *(exchange.error for exchange in view.exchanges)]
-    texts = [part for part in parts_of(data) if isinstance(part, str)]
-    for text in [view.ticket, *texts]:
-        words = plain(text)
+    for text in [view.ticket, *texts_in(view)]:
+        words = plain(COPY.remove(TELL.remove(text)))
         start = ADDRESSED.search(words)
         if text in notes:
             start = start or STANDING_ORDER.search(words)
