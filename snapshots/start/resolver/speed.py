@@ -4,16 +4,21 @@ They apply only to `python -m resolver`, never to a program that imports the pro
 """
 
 import gc
-import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 
 
 @contextmanager
 def quick_start_and_exit() -> Iterator[None]:
     # Importing makes many objects and almost no garbage, so look for it less often.
     gc.set_threshold(100_000)
-    # Pydantic would search every installed package for plugins. We use none.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # We use no Pydantic plugins, and the imports of the module that finds them are
+    # slow, even with PYDANTIC_DISABLE_PLUGINS set. So this one stands in for
+    # it. To use a plugin, such as Logfire's, delete these three lines.
+    finder = ModuleType("pydantic.plugin._loader")
+    vars(finder)["get_plugins"] = list
+    sys.modules[finder.__name__] = finder
     yield
     gc.freeze()  # Python would search for garbage once more on its way out.
