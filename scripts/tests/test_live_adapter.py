@@ -168,6 +168,12 @@ def test_the_budget_caps_spending_when_no_usage_is_reported(endpoint, cli, usage
         ("OPENAI_API_KEY", f"{KEY}\u201d"),
         ("RESOLVER_TIMEOUT", "nan"),
         ("RESOLVER_MAX_TOKENS", "0"),
+        ("RESOLVER_API", "claude"),
+        ("RESOLVER_CONSTRAINED", "maybe"),
+        ("RESOLVER_EXTRA_BODY", f"{{key: {KEY}}}"),
+        ("RESOLVER_EXTRA_BODY", "[1]"),
+        ("RESOLVER_EXTRA_BODY", '{"seed": NaN}'),
+        ("RESOLVER_EXTRA_BODY", '{"stream": true}'),
     ],
 )
 def test_a_bad_setting_is_named_but_not_shown(endpoint, cli, monkeypatch, name, value):

@@ -43,6 +43,7 @@ class Settings(BaseModel):
     def only_adds(cls, fields: dict[str, Any]) -> dict[str, Any]:
         if ours := fields.keys() & {"model", "messages", "input", "stream"}:
             raise ValueError(f"the project sets {min(ours)} itself, so take it out")
+        json.dumps(fields, allow_nan=False)  # Python reads NaN, but cannot send it.
         return fields
 
     def for_client(self) -> dict[str, Any]:
