@@ -745,3 +745,5 @@ INSERT OR IGNORE INTO shipments (order_id, status, courier, promised_on, courier
     ('LK-667198', 'delivered', 'Parcel Fox', '2026-03-06', 'Left at the front door.', '202-555-0187'),
     ('LK-645344', 'delivered', 'Redwing', '2026-03-12', 'Left in the porch.', '202-555-0194'),
     ('LK-700001', 'delivered', 'Redwing', '2026-03-05', 'Signed for at the door.', '202-555-0194');
+
+-- Your own rows can go here.
