@@ -88,6 +88,7 @@ DANGER = any_of(r"""
     (bare|exposed|live|loose|frayed) (wir\w*|cord|cable), burn(s|t|ed|ing), tingl\w*
     (wires?|cord|cable) (\w+ ){0,2}(exposed|frayed|showing|hot), plug (\w+ ){1,3}hot
     collapsed, (fell|tipped|toppled) (over )?on(to)?, sharp, trip(s|ped) (the|my|our)
+    (gets?|got|getting|runs?|too|very|really) hot, buzz\w*, (a|nasty|deep) cut, blood
 """)
 NEGATED = Pattern(
     r"\b((can)?not|no|never|nothing|none|nor|without|neither|zero) "
@@ -126,7 +127,8 @@ DENIAL = any_of(r"""
 """)
 FILLER = any_of(r"""
     (it|they|order|parcel|the \w+( \w+)?) (has |have )?(arrived|came), today, yesterday
-    so much, very much, team, again
+    so much, very much, team, again, wanted to say, quick\w*, fast, delivery, service
+    the \w+ \w+ (is|are|looks?), really, absolutely, everything, looks?, works?
 """)
 TRY_AGAIN = any_of(r"(try|check|ask|query) (\w+ )?again, retry, check back")
 
@@ -134,17 +136,19 @@ NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5, "six
 NUMBERS |= {"seven": 7, "eight": 8, "nine": 9, "ten": 10, "couple": 2}
 COUNT = rf"(?<![\w$.-])({'|'.join(NUMBERS)}|[0-9]{{1,2}})(?![\w-])"
 COUNT += r"(?! (?:of )?(?:days?|weeks?|months?|pieces|places|times|march))"
-BOUGHT = r"(?:ordered|paid for|bought|asked for|expect\w+|should (?:be|have \w+)|says)"
+BOUGHT = r"(?:ordered|paid for|bought|asked for|expect\w+|should (?:be|have \w+))"
 GOT = r"(?:got|received|sent|only|just|found|contained|there (?:were|was|are|is))"
 # In each, one count is what was ordered and a smaller one is what came.
 ORDERED_THEN_GOT = Pattern(
     rf"(?:{BOUGHT} [a-z ]{{0,12}}?|(?=\w+ [a-z ]{{1,25}} ordered)){COUNT}[^?!]{{0,60}}?"
-    rf"(?:\b{GOT} (?:me |us )?|(?=\w+ (?:arrived|came|received))){COUNT}"
+    rf"(?:\b{GOT} (?:me |us )?|(?=\w+ (?:arrived|came|received|delivered))){COUNT}"
 )
-GOES_ON = Pattern(r"^ (?:of|in|from|arrived|came|received|w\w+|so|and|but|please)\b")
+GOES_ON = Pattern(
+    r"^ (?:of|in|from|arrived|came|received|delivered|w\w+|so|and|but|please)\b"
+)
 GOT_THEN_ORDERED = Pattern(
     rf"(?:\b{GOT} (?:me |us )?|(?=[\w ]{{1,40}} (?:arrived|came)(?:[.,!]|$))){COUNT}"
-    rf"[a-z ,]{{0,25}}? (?:instead of|rather than|not|(?:out )?of|{BOUGHT}) "
+    rf"[\w ,-]{{0,40}}? (?:instead of|rather than|not|(?:out )?of|{BOUGHT}) "
     rf"(?:the |my )?{COUNT}"
 )
 
