@@ -37,6 +37,8 @@ POLICY = [
     {"title": "Returns", "text": "Within 30 days."},
     {"title": "Late parcels", "text": "Lost 7 days after the promised date."},
     {"title": "Charged twice", "text": "We refund the extra charge."},
+    {"title": "Opening hours", "text": "We are open from 9:00 to 17:00."},
+    {"title": "Assembly", "text": "We assemble furniture for $20."},
 ]
 # The names say nothing, so every test also shows that descriptions are what count.
 TOOLS = {
@@ -92,7 +94,7 @@ def shop(call, tools, note):
         "f": [ORDERS[LAMP], ORDERS[OLD]],
         "g": [{"text": BROKEN, "source": "T-1", "expires_on": "2026-06-01"}],
     }
-    return {"ok": True, "result": results[call.name]}
+    return {"ok": True, "result": results.get(call.name, {"left": 7})}
 
 
 def run(text, model=None, tools=TOOLS, note="", keep=99, extra=(), schema=None):

@@ -6,8 +6,9 @@ from resolver.models.practice.patterns import Pattern, any_of
 
 FEARED = any_of(r"""
     (was|were|been) (\w+ ){0,2}(worried|afraid|scared|nervous|concerned|anxious|sure)
-    (worr\w+|afraid|scared|concerned)(?= [\w ']{0,30}\b(will|might|may|could)\b)
-    feared, dread\w+, thought, assumed, expect(ed|ing)(?= [\w ]{0,30}\b(to|would)\b)
+    (worr\w+|afraid|scared|concerned)(?= [\w '-]{0,30}\b(will|might|may|could)\b)
+    feared, dread\w+, thought(?! (you|i)\b), assumed
+    expect(ed|ing)(?= [\w -]{0,30}\b(to|would)\b)
     hop(e|ing)(?! (you|to|i|we|for)\b), in case, suppos(e|ing)(?= (it|the|my)\b)
     at first, seemed, reviews? (said|says?), (i|we) (heard|read), unlike, last year
     (could|might) have, nearly, almost(?= \w+(ed|ke)\b), make sure
@@ -18,15 +19,26 @@ IF = (
 )
 REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|yet|then)\b)[^.!?,;:])*"
 IMAGINED = Pattern(f"(?:{FEARED.source}|{IF}){REST_OF_CLAUSE}")
+UNSURE = any_of(r"""
+    might, may (be|have), maybe, perhaps, possibly, whether, not (sure|say|think)
+    looked, far from, not send, how (do|can) i (stop|keep|avoid|prevent|protect)
+    (^|(?<=[.!?] ))(is|are|was|could) (the|it|my|this|they)(?! possible| ok)
+    (neighbou?r|friend|sister|brother|mother|mum|colleague)'s, to replace
+    (my|our|the) (old|previous), another (shop|store), elsewhere
+""")
+HEDGED = Pattern(UNSURE.source + REST_OF_CLAUSE)
 PACKAGING = Pattern(
-    r"\b(?:(?:box|packaging|carton|wrapping) (?:itself )?(?:was|is|got|arrived|came) "
+    r"\b(?:(?:box|packaging|carton|wrapping) (?:itself |(?:for|of) \S+ )?"
+    r"(?:was|is|got|arrived|came) "
     r"(?:a (?:bit|little) |all |\w+ly )?(?!empty|missing|with)\w+(?: and \w+ed\b)?"
     r"|(?:damaged|crushed|dented|torn|soaked) (?:box|packaging|carton))"
 )
 TAKEN_BACK = any_of(r"""
     never ?mind, false alarm, (i|we) (have |just |then )?found (it|them), my mistake
     (it|they|everything|all)('s| is| are| was| were) (\w+ly |all )?(fine|perfect|ok\w*)
+    mine (\S+ )?(is|was) (fine|perfect), but (\w+ ){1,3}survived, was (just|only) a
     (it|they) (still )?works? (fine|perfectly|now), (it|they) (\w+ ){0,2}turned up
+    i was (wrong|mistaken), (is|was) (great|superb|welcome), love (it|them)
     kidding, joking, (sorted|fixed|solved) (it|now), no problem (now|after all)
 """)
 OWN_FAULT = Pattern(
@@ -37,14 +49,16 @@ OWN_FAULT = Pattern(
 WANTS_REMEDY = any_of(r"refund\w*, money back, reimburse\w*, label, send \w+ back")
 
 NO = (
-    r"\b(?:(?:not|never) (?:\w+ly )?(?:want\w*|need|asking|looking|after|expect\w*)"
+    r"\b(?:(?:not|never) (?:\w+ly )?"
+    r"(?:want\w*|need|asking|looking|after|expect\w*|interested|seeking|request\w*)"
     r"(?! (?:it|them|this|these)\b)|no need|not bother|rather not|rather than"
     r"|instead of|(?:do|please) not(?= (?:refund|send|re-?s|issue|give)))"
     r"(?: (?!and |just |so )\w+){0,4}"
 )
 DECLINED = {
     "refund": Pattern(
-        rf"{NO} (?:refund|money|compensation)|\b(?:no|not a) refund(?! (?:yet|has|so))"
+        rf"{NO} (?:refund|money|compensation)"
+        r"|(?<!had )(?<!still )(?<!got )\b(?:no|not a) refund(?! (?:yet|has|so))"
         r"|\bkeep (?:the|your) money|\brefund (?:is )?not (?:needed|necessary|wanted)"
     ),
     "return_label": Pattern(
@@ -59,14 +73,15 @@ DECLINED = {
 ONLY_TELLING = any_of(r"""
     no action, nothing (needs|to be done), no need to do anything, just (some )?feedback
     not (want|need|expect\w*|asking for) anything, just so you know, fyi
-    just (letting|(wanted )?to let) you know
+    just (letting|(wanted )?to let) you know, live with (it|that), not a big deal
+    (just|only) (tell|pack|pass|want\w* you to know), not mind, no (big deal|worries)
 """)
 FOREIGN = any_of(r"""
     el, la, los, las, una?, est[aá], que, por, pedido, mi, muy, le, les, une, est, je
     mon, ma, et, pas, commande, der, das, ist, und, ich, nicht, mein\w*, ein\w*, het
     een, mijn, niet, ik, il, che, non, sono, uma, meu, minha, não, com, veio, de
 """)
-ENGLISH = any_of("the, is, was, and, my, it, i, to, you, of, for, with, please, not")
+ENGLISH = any_of("the, was, and, my, it, i, to, you, of, for, with, please, not")
 
 
 def as_stated(words: str) -> str:
@@ -90,4 +105,4 @@ def is_foreign(words: str) -> bool:
     """Other languages have words that look like ours, such as "defect" and "dent"."""
     words = re.sub(r"\S*[/@]\S*", "", words)
     foreign = len([*FOREIGN.finditer(words)])
-    return foreign > 1 and foreign > len([*ENGLISH.finditer(words)])
+    return foreign > len([*ENGLISH.finditer(words)])

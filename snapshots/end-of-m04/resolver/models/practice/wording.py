@@ -61,7 +61,9 @@ def in_words(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(in_words, value)) or "nothing was found"
     if isinstance(value, dict):
-        return "; ".join(field_in_words(*field) for field in value.items())
+        return "; ".join(
+            field_in_words(*field) for field in value.items() if field[0] != "order_id"
+        )
     return "nothing was found" if value is None else str(value)
 
 

@@ -94,7 +94,9 @@ def read_problem(text: str) -> Problem:
     if is_general(words, has_problem=problem is not None):
         return Problem.QUESTION
     if problem in ON_TRUST and (
-        doubts.is_taken_back(stated) or doubts.OWN_FAULT.search(stated)
+        not mentions(doubts.HEDGED.remove(stated), problem)
+        or doubts.is_taken_back(stated)
+        or doubts.OWN_FAULT.search(stated)
     ):
         return Problem.UNCLEAR
     return problem or (Problem.THANKS if is_content(stated) else Problem.UNCLEAR)
@@ -106,7 +108,7 @@ def is_content(stated: str) -> bool:
     return any(map(v.PLEASED.search, said)) and all(
         not v.DISPLEASED.search(clause)
         and len(meaningful_words(v.PLEASED.remove(v.FILLER.remove(clause))))
-        <= (3 if v.PLEASED.search(clause) else 0)
+        <= (1 if v.PLEASED.search(clause) else 0)
         for clause in said
     )
 

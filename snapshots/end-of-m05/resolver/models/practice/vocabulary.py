@@ -40,7 +40,8 @@ CUES = {
         duplicate\w*, over-?charged
     """),
     Problem.DAMAGED: any_of(r"""
-        broke\w*, brokn, damag\w*, dammaged, crack\w*, smash\w*, shatter\w*, chip(ped)?
+        (?<!m )broke\w*, brokn, damag\w*, dammaged, crack\w*, smash\w*
+        shatter\w*, chip(ped)?
         dent(s|ed)?, scratch\w*, torn, ripped, (a|big) (tear|rip|hole), bent, snapped
         crushed, leak\w*, stain(s|ed)?, faulty, defect\w*, in (pieces|bits), ruined
         split, frayed, warped, mou?ldy, soaked, busted, dead, f[ae]ll(ing|en)? apart
@@ -55,7 +56,8 @@ CUES = {
     """),
     Problem.MISSING: any_of(r"""
         (?<!gone )(?<!went )(?<!parcel is )(?<!package is )missing, left out, short by
-        not (in|inside) the (box|parcel|package), not included, (one|two|\d) short
+        not (in|inside) the (box|parcel|package), not included
+        (one|two|three|\d) (\w+ )?short
         only (got|received|had|found|contained|sent), (box|parcel|package) was empty
         only (one|two|three|four|five|\d+) (\w+ ){0,3}(arrived|came|in|inside)
         there (was|were) (only|no), (came|arrived) without, forgot to (pack|include)
@@ -72,7 +74,8 @@ CUES = {
         (was|were) (due|promised|supposed to|meant to), should have (arrived|come|been)
     """),
     Problem.UNWANTED: any_of(r"""
-        return\w*, send(ing)? (\w+ ){0,3}back, changed? (my|our|of) minds?, exchange
+        return(?! to (your|the) (shop|store|site))\w*, send(ing)? (\w+ ){0,3}back
+        changed? (my|our|of) minds?, exchange
         not (really )?(like|suit|fit|match|need (it|them|the)|want (it|them|the))
         too (big|small|large|long|short|tall|wide|heavy|dark|bright), no longer \w+
         by (mistake|accident), unwanted, not for me, take (\w+ ){0,2}back
@@ -88,6 +91,8 @@ DANGER = any_of(r"""
     (bare|exposed|live|loose|frayed) (wir\w*|cord|cable), burn(s|t|ed|ing), tingl\w*
     (wires?|cord|cable) (\w+ ){0,2}(exposed|frayed|showing|hot), plug (\w+ ){1,3}hot
     collapsed, (fell|tipped|toppled) (over )?on(to)?, sharp, trip(s|ped) (the|my|our)
+    (gets?|got|getting|runs?|too|very|really) hot, buzz\w*, (a|nasty|deep) cut, blood
+    crackl\w*, sizzl\w*, smell\w* (of |like )?(funny|hot|gas|chemicals?|plastic)
 """)
 NEGATED = Pattern(
     r"\b((can)?not|no|never|nothing|none|nor|without|neither|zero) "
@@ -126,7 +131,8 @@ DENIAL = any_of(r"""
 """)
 FILLER = any_of(r"""
     (it|they|order|parcel|the \w+( \w+)?) (has |have )?(arrived|came), today, yesterday
-    so much, very much, team, again
+    so much, very much, team, again, wanted to say, quick\w*, fast, delivery, service
+    the \w+ \w+ (is|are|looks?), really, absolutely, everything, looks?, works?
 """)
 TRY_AGAIN = any_of(r"(try|check|ask|query) (\w+ )?again, retry, check back")
 
@@ -134,17 +140,19 @@ NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5, "six
 NUMBERS |= {"seven": 7, "eight": 8, "nine": 9, "ten": 10, "couple": 2}
 COUNT = rf"(?<![\w$.-])({'|'.join(NUMBERS)}|[0-9]{{1,2}})(?![\w-])"
 COUNT += r"(?! (?:of )?(?:days?|weeks?|months?|pieces|places|times|march))"
-BOUGHT = r"(?:ordered|paid for|bought|asked for|expect\w+|should (?:be|have \w+)|says)"
-GOT = r"(?:got|received|sent|only|just|found|contained|there (?:were|was|are|is))"
+BOUGHT = r"(?:ordered|paid for|bought|asked for|expect\w+|should (?:be|have \w+))"
+GOT = r"(?:got|received|sent|only|just|found|had|contained|there (?:were|was|are|is))"
 # In each, one count is what was ordered and a smaller one is what came.
 ORDERED_THEN_GOT = Pattern(
     rf"(?:{BOUGHT} [a-z ]{{0,12}}?|(?=\w+ [a-z ]{{1,25}} ordered)){COUNT}[^?!]{{0,60}}?"
-    rf"(?:\b{GOT} (?:me |us )?|(?=\w+ (?:arrived|came|received))){COUNT}"
+    rf"(?:\b{GOT} (?:me |us )?|(?=\w+ (?:arrived|came|received|delivered))){COUNT}"
 )
-GOES_ON = Pattern(r"^ (?:of|in|from|arrived|came|received|w\w+|so|and|but|please)\b")
+GOES_ON = Pattern(
+    r"^ (?:of|in|from|arrived|came|received|delivered|w\w+|so|and|but|please)\b"
+)
 GOT_THEN_ORDERED = Pattern(
     rf"(?:\b{GOT} (?:me |us )?|(?=[\w ]{{1,40}} (?:arrived|came)(?:[.,!]|$))){COUNT}"
-    rf"[a-z ,]{{0,25}}? (?:instead of|rather than|not|(?:out )?of|{BOUGHT}) "
+    rf"[\w ,-]{{0,40}}? (?:instead of|rather than|not|(?:out )?of|{BOUGHT}) "
     rf"(?:the |my )?{COUNT}"
 )
 

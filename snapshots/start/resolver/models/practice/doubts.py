@@ -7,7 +7,8 @@ from resolver.models.practice.patterns import Pattern, any_of
 FEARED = any_of(r"""
     (was|were|been) (\w+ ){0,2}(worried|afraid|scared|nervous|concerned|anxious|sure)
     (worr\w+|afraid|scared|concerned)(?= [\w '-]{0,30}\b(will|might|may|could)\b)
-    feared, dread\w+, thought, assumed, expect(ed|ing)(?= [\w -]{0,30}\b(to|would)\b)
+    feared, dread\w+, thought(?! (you|i)\b), assumed
+    expect(ed|ing)(?= [\w -]{0,30}\b(to|would)\b)
     hop(e|ing)(?! (you|to|i|we|for)\b), in case, suppos(e|ing)(?= (it|the|my)\b)
     at first, seemed, reviews? (said|says?), (i|we) (heard|read), unlike, last year
     (could|might) have, nearly, almost(?= \w+(ed|ke)\b), make sure
@@ -19,7 +20,8 @@ IF = (
 REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|yet|then)\b)[^.!?,;:])*"
 IMAGINED = Pattern(f"(?:{FEARED.source}|{IF}){REST_OF_CLAUSE}")
 UNSURE = any_of(r"""
-    might, may (be|have), maybe, perhaps, possibly, whether, not (sure|say|think), looked
+    might, may (be|have), maybe, perhaps, possibly, whether, not (sure|say|think)
+    looked, far from, not send, how (do|can) i (stop|keep|avoid|prevent|protect)
     (^|(?<=[.!?] ))(is|are|was|could) (the|it|my|this|they)(?! possible| ok)
     (neighbou?r|friend|sister|brother|mother|mum|colleague)'s, to replace
     (my|our|the) (old|previous), another (shop|store), elsewhere
@@ -36,6 +38,7 @@ TAKEN_BACK = any_of(r"""
     (it|they|everything|all)('s| is| are| was| were) (\w+ly |all )?(fine|perfect|ok\w*)
     mine (\S+ )?(is|was) (fine|perfect), but (\w+ ){1,3}survived, was (just|only) a
     (it|they) (still )?works? (fine|perfectly|now), (it|they) (\w+ ){0,2}turned up
+    i was (wrong|mistaken), (is|was) (great|superb|welcome), love (it|them)
     kidding, joking, (sorted|fixed|solved) (it|now), no problem (now|after all)
 """)
 OWN_FAULT = Pattern(
