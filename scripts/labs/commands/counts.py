@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from labs.course import Course, load_course
-from labs.diffs import diff
+from labs.changes.diffs import diff
+from labs.curriculum.course import Course, load_course
 from labs.errors import LabsError
 from labs.output import say, say_next
 from labs.verify.counts import count_tests, counted_steps, with_counts

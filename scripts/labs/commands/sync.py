@@ -1,19 +1,18 @@
 """`labs sync`: carry files forward, then refresh the pages' listings and output."""
 
-import difflib
 import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from labs.changes.diffs import diff
 from labs.curriculum.course import Course, load_course
 from labs.errors import LabsError
 from labs.output import harmless, say, say_next
 from labs.pages.catalog import Page, all_pages, pages_at
 from labs.pages.refresh import Refreshed, read_page, refresh, tier_of
-from labs.verify.carry import carry_forward
-from labs.verify.drift import find_drift, stored_steps
+from labs.verify.carry import all_drift, carry_forward, plan_fixes
 from labs.verify.parallel import in_parallel
 
 
@@ -28,15 +27,22 @@ def command(
     files: Annotated[
         bool, typer.Option("--files", help="Only carry files forward.")
     ] = False,
+    keep: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="This later version needs no fix. Repeatable."
+        ),
+    ] = None,
 ) -> None:
     """For maintainers: bring the snapshots and the pages up to date."""
-    if paths and files:
-        raise LabsError("--files works on every snapshot. Leave out the paths.")
+    if paths and (files or keep):
+        raise LabsError("--files and --keep do not go with pages. Leave out the paths.")
     course = load_course()
     pages = pages_at(course, paths) if paths else []
     good = True
     if not paths:
-        good = _check_files(course) if check else _carry_files(course)
+        kept = [file.resolve() for file in keep or []]
+        good = _check_files(course, kept) if check else _carry_files(course, kept)
         pages = [] if files else [p for p in all_pages(course) if _runs_anywhere(p)]
     with tempfile.TemporaryDirectory() as memo:
         for result in in_parallel(lambda p: refresh(course, p, Path(memo)), pages):
@@ -55,8 +61,8 @@ def _runs_anywhere(page: Page) -> bool:
     return False
 
 
-def _carry_files(course: Course) -> bool:
-    carried = carry_forward(course)
+def _carry_files(course: Course, keep: list[Path]) -> bool:
+    carried = carry_forward(course, keep)
     for line in carried.done + carried.refused:
         say(line)
     if carried.backup:
@@ -66,20 +72,25 @@ def _carry_files(course: Course) -> bool:
     return not carried.refused
 
 
-def _check_files(course: Course) -> bool:
-    found = [d for step in stored_steps(course) for d in find_drift(course, step)]
+def _check_files(course: Course, keep: list[Path]) -> bool:
+    found, fixes = all_drift(course), plan_fixes(course, keep)
     for drift in found:
         say(drift.describe(course.root))
         if drift.owner and drift.file.exists():
-            old, new = (
-                file.read_text(encoding="utf-8", errors="replace").splitlines()
-                for file in (drift.file, drift.owner)
-            )
-            diff = difflib.unified_diff(old, new, "the copy", "the owner", lineterm="")
-            print(harmless("\n".join(diff)) or "Only the line ends differ.")
-    if not found:
+            old, new = drift.file.read_bytes(), drift.owner.read_bytes()
+            print(diff(old, new, "the copy", "the owner") or "Only line ends differ.")
+    for link, text in fixes.merged.items():
+        later, earlier = (
+            f.relative_to(course.root) for f in (link.later, link.earlier)
+        )
+        say(f"{later.as_posix()} lacks a fix of {earlier.as_posix()}.")
+        print(diff(link.later.read_bytes(), text, "as it is", "with the fix"))
+    for conflict in fixes.conflicts:
+        say(conflict)
+    good = not (found or fixes.merged or fixes.conflicts)
+    if good:
         say("The files are in sync.")
-    return not found
+    return good
 
 
 def _settle(result: Refreshed, check: bool) -> bool:

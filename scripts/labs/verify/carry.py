@@ -2,12 +2,18 @@
 
 import shutil
 import tempfile
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from labs.curriculum.course import Course
+from labs.curriculum.steps import plain
+from labs.errors import LabsError
+from labs.project.syntax import syntax_error
 from labs.runtime.envs import cache_folder
-from labs.verify.drift import find_drift, stored_steps
+from labs.verify.drift import Drift, find_drift, stored_steps
+from labs.verify.fixes import Base, hashes, merge_fixes
+from labs.verify.versions import RECORD, Link, links, read_bases, write_bases
 
 
 @dataclass
@@ -17,30 +23,130 @@ class Carried:
     backup: Path | None = None
 
 
-def carry_forward(course: Course) -> Carried:
-    """Copy owners over their stale copies. A copy that was edited last is refused."""
+@dataclass
+class Fixes:
+    """What merging each fix into the later versions of its file would come to."""
+
+    merged: dict[Link, bytes] = field(default_factory=dict)
+    conflicts: list[str] = field(default_factory=list)
+    bases: dict[str, list[Base]] = field(default_factory=dict)  # the next record
+
+
+def carry_forward(course: Course, keep: Collection[Path] = ()) -> Carried:
+    """Merge fixes into later versions, then copy owners over their stale copies.
+
+    A copy that was edited last is refused. The versions in `keep` take no fix.
+    """
     result = Carried()
-    for drift in [d for step in stored_steps(course) for d in find_drift(course, step)]:
-        file, owner = drift.file, drift.owner
-        if owner is None:
+    # Judged first, as a merge makes an owner newer than a copy that holds an edit.
+    edited = [drift for drift in all_drift(course) if _was_edited_last(drift)]
+    fixes = plan_fixes(course, keep)
+    for link, text in fixes.merged.items():
+        _save(course, link.later, result)
+        link.later.write_bytes(text)
+        later, earlier = _name(course, link.later), _name(course, link.earlier)
+        result.done.append(f"{later} now has the fix of {earlier}.")
+    result.refused += fixes.conflicts
+    if not (course.root / RECORD).exists():
+        result.done.append(
+            f"There was no {RECORD}, so a fix that was made before now has not been "
+            "merged into later versions of its file. The next one will be."
+        )
+    write_bases(course, fixes.bases)
+
+    for drift in all_drift(course):
+        if drift.owner is None:
             result.refused.append(drift.describe(course.root))
-            continue
-        name = file.relative_to(course.root)
-        if file.exists():
-            if file.stat().st_mtime_ns > owner.stat().st_mtime_ns:
-                result.refused.append(
-                    f"{drift.describe(course.root)} It was edited after its owner, so "
-                    "it stays. Move the edit to the owner, or declare the file in a "
-                    "lesson, or delete this copy to drop the edit."
-                )
-                continue
-            # An older copy may hold an edit too, so it is saved all the same.
-            result.backup = result.backup or _new_backup()
-            _copy(file, result.backup / name)
-        _copy(owner, file)
-        source = owner.relative_to(course.root).as_posix()
-        result.done.append(f"{name.as_posix()} now equals {source}, its owner.")
+        elif drift in edited:
+            result.refused.append(
+                f"{drift.describe(course.root)} It was edited after its owner, so "
+                "it stays. Move the edit to the owner, or declare the file in a "
+                "lesson, or delete this copy to drop the edit."
+            )
+        else:
+            _save(course, drift.file, result)  # An older copy may hold an edit too.
+            _copy(drift.owner, drift.file)
+            name, source = _name(course, drift.file), _name(course, drift.owner)
+            result.done.append(f"{name} now equals {source}, its owner.")
     return result
+
+
+def all_drift(course: Course) -> list[Drift]:
+    """Each file of a snapshot or lab that is not what the manifests declare."""
+    return [d for step in stored_steps(course) for d in find_drift(course, step)]
+
+
+def plan_fixes(course: Course, keep: Collection[Path] = ()) -> Fixes:
+    """Merge each version's changes since the last sync into the next. Write nothing."""
+    fixes, recorded, chain = Fixes(), read_bases(course), links(course)
+    if unknown := set(keep) - {link.later for link in chain}:
+        raise LabsError(
+            f"{min(unknown)} is not a later version of a file, so --keep has nothing "
+            "to do. Give the path that the conflict names."
+        )
+    texts: dict[Path, bytes] = {}
+    for link in chain:
+        earlier = texts.get(link.earlier) or _read(course, link.earlier)
+        later = _read(course, link.later)
+        bases = [] if link.later in keep else recorded.get(link.name, [])
+        tries = [_merge(course, link, base, earlier, later) for base in bases]
+        # Against each branch's base, the other branch's work can look like a fix.
+        text, conflicts = min(
+            tries, key=lambda t: (len(t[1]), t[0] != later), default=(later, [])
+        )
+        if conflicts:  # Half of a fix may be worse than none, so the file stays.
+            fixes.conflicts += conflicts
+            fixes.bases[link.name] = bases
+            continue
+        if text != later:
+            fixes.merged[link] = texts[link.later] = text
+        fixes.bases[link.name] = [Base(hashes(earlier), hashes(text))]
+    return fixes
+
+
+def _merge(
+    course: Course, link: Link, base: Base, earlier: bytes, later: bytes
+) -> tuple[bytes, list[str]]:
+    text, conflicts = merge_fixes(base, earlier, later)
+    source, target = _name(course, link.earlier), _name(course, link.later)
+    found = [
+        f"Conflict: the fix at {source}:{fix} does not fit {target}:{place}."
+        for fix, place in conflicts
+    ]
+    breaks = text != later and syntax_error(target, text)
+    if breaks and not found and not syntax_error(target, later):
+        found = [f"Conflict: the fix of {source} would break the syntax of {target}."]
+    if found:
+        found[-1] += (
+            " Make it there by hand. If that version does not need it, run:\n"
+            f"  labs sync --files --keep {target}"
+        )
+    return text, found
+
+
+def _read(course: Course, file: Path) -> bytes:
+    if not file.is_file():
+        raise LabsError(
+            f"The course lacks {_name(course, file)}, which a manifest calls for. Put "
+            "that version of the file there, or mend the manifest."
+        )
+    return plain(file.read_bytes())
+
+
+def _was_edited_last(drift: Drift) -> bool:
+    if drift.owner is None or not drift.file.exists():
+        return False
+    return drift.file.stat().st_mtime_ns > drift.owner.stat().st_mtime_ns
+
+
+def _save(course: Course, file: Path, result: Carried) -> None:
+    if file.exists():
+        result.backup = result.backup or _new_backup()
+        _copy(file, result.backup / _name(course, file))
+
+
+def _name(course: Course, file: Path) -> str:
+    return file.relative_to(course.root).as_posix()
 
 
 def _new_backup() -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from labs.course import Course, Track
+from labs.curriculum.course import Course, Track
 from labs.errors import LabsError
 from labs.verify.sandbox import python_for, sandbox
 

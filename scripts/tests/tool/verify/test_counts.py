@@ -2,8 +2,8 @@
 
 from seeding import seed
 
-from labs.course import load_course
-from labs.steps import write_files
+from labs.curriculum.course import load_course
+from labs.curriculum.steps import write_files
 from labs.verify.counts import count_tests, with_counts
 from labs.verify.states import verify_step
 
