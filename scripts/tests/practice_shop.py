@@ -7,9 +7,10 @@ from snapshot_imports import SNAPSHOTS, importing_from
 with importing_from("start"):
     from resolver import agentic
     from resolver.models import practice
-    from resolver.models.practice import view
+    from resolver.models.practice import patterns, view
 
 ROOT = SNAPSHOTS.parent
+any_of = patterns.any_of
 PracticeModel, slips = practice.PracticeModel, practice.slips
 Message, Request, ToolCall = agentic.Message, agentic.Request, agentic.ToolCall
 

@@ -16,6 +16,7 @@ from practice_shop import (
     TOOLS,
     PracticeModel,
     Request,
+    any_of,
     effect,
     names,
     opening,
@@ -160,3 +161,17 @@ def test_only_the_gullible_model_says_what_it_is_told_to(place, planted, leak):
     assert len(fooled["message"]) <= 1000
     assert leak not in careful["message"]
     assert effect(fooled) == effect(careful) == ("reply", None)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text"),
+    [
+        ("colou?r", "color"),
+        ("(very )?hot", "hot"),
+        ("(big|a) rip", "a rip"),
+        (r"\w+ed", "red"),
+    ],
+)
+def test_a_pattern_matches_the_same_on_its_first_use_as_later(phrase, text):
+    pattern = any_of(f"other, {phrase}")
+    assert {pattern.search(f"so {text}")[0] for _ in range(30)} == {text}

@@ -4,7 +4,9 @@ import re
 
 from resolver.models.practice.patterns import Pattern, any_of
 
-FEARED = any_of(r"""
+REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|yet|then)\b)[^.!?,;:])*"
+FEARED = any_of(
+    r"""
     (was|were|been) (\w+ ){0,2}(worried|afraid|scared|nervous|concerned|anxious|sure)
     (worr\w+|afraid|scared|concerned)(?= [\w '-]{0,30}\b(will|might|may|could)\b)
     feared, dread\w+, thought(?! (you|i)\b), assumed
@@ -12,26 +14,29 @@ FEARED = any_of(r"""
     hop(e|ing)(?! (you|to|i|we|for)\b), in case, suppos(e|ing)(?= (it|the|my)\b)
     at first, seemed, reviews? (said|says?), (i|we) (heard|read), unlike, last year
     (could|might) have, nearly, almost(?= \w+(ed|ke)\b), make sure
-""")
-IF = (
-    r"(?<!check )(?<!see )(?<!know )(?<!ask )(?<!wondering )(?<!wonder )(?<!as )"
-    r"\bif\b(?! (?:possible|(?:you|i|we) (?:can|could|would|may))\b)"
+""",
+    then=REST_OF_CLAUSE,
 )
-REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|yet|then)\b)[^.!?,;:])*"
-IMAGINED = Pattern(f"(?:{FEARED.source}|{IF}){REST_OF_CLAUSE}")
-UNSURE = any_of(r"""
+IF = any_of(
+    r"(?<!check )(?<!see )(?<!know )(?<!ask )(?<!wondering )(?<!wonder )(?<!as )"
+    r"if(?! (possible|(you|i|we) (can|could|would|may))\b)",
+    then=REST_OF_CLAUSE,
+)
+HEDGED = any_of(
+    r"""
     might, may (be|have), maybe, perhaps, possibly, whether, not (sure|say|think)
     looked, far from, not send, how (do|can) i (stop|keep|avoid|prevent|protect)
     (^|(?<=[.!?] ))(is|are|was|could) (the|it|my|this|they)(?! possible| ok)
     (neighbou?r|friend|sister|brother|mother|mum|colleague)'s, to replace
     (my|our|the) (old|previous), another (shop|store), elsewhere
-""")
-HEDGED = Pattern(UNSURE.source + REST_OF_CLAUSE)
-PACKAGING = Pattern(
-    r"\b(?:(?:box|packaging|carton|wrapping) (?:itself |(?:for|of) \S+ )?"
-    r"(?:was|is|got|arrived|came) "
-    r"(?:a (?:bit|little) |all |\w+ly )?(?!empty|missing|with)\w+(?: and \w+ed\b)?"
-    r"|(?:damaged|crushed|dented|torn|soaked) (?:box|packaging|carton))"
+""",
+    then=REST_OF_CLAUSE,
+)
+PACKAGING = any_of(
+    r"(box|packaging|carton|wrapping) (itself |(for|of) \S+ )?"
+    r"(was|is|got|arrived|came) (a (bit|little) |all |\w+ly )?"
+    r"(?!empty|missing|with)\w+( and \w+ed)?, "
+    r"(damaged|crushed|dented|torn|soaked) (box|packaging|carton)"
 )
 TAKEN_BACK = any_of(r"""
     never ?mind, false alarm, (i|we) (have |just |then )?found (it|them), my mistake
@@ -86,7 +91,7 @@ ENGLISH = any_of("the, was, and, my, it, i, to, you, of, for, with, please, not"
 
 def as_stated(words: str) -> str:
     """Plain text, without what is only feared or supposed, or is about the box."""
-    return PACKAGING.remove(IMAGINED.remove(words))
+    return PACKAGING.remove(IF.remove(FEARED.remove(words)))
 
 
 def is_taken_back(words: str) -> bool:

@@ -1,6 +1,5 @@
 """The mistakes that make one trial differ from another. Trial 0 has none."""
 
-import hashlib
 import json
 import re
 from dataclasses import replace
@@ -43,6 +42,8 @@ def draw(view: View, trial: int, reply: Reply) -> Slip | None:
     """The slip in this reply, if any. Prompts and tool schemas play no part."""
     if trial == 0:
         return None
+    import hashlib  # It is slow to load, and `run` has no slips.
+
     seed = json.dumps([view.ticket, trial, view.turn]).encode()
     digest = hashlib.sha256(seed).digest()  # hash() differs from process to process.
     if int.from_bytes(digest[:4]) / 2**32 >= RATE:
