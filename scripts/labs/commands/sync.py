@@ -14,6 +14,7 @@ from labs.pages.catalog import Page, all_pages, pages_at
 from labs.pages.refresh import Refreshed, read_page, refresh, tier_of
 from labs.verify.carry import all_drift, carry_forward, plan_fixes
 from labs.verify.parallel import in_parallel
+from labs.verify.versions import RECORD
 
 
 def command(
@@ -41,6 +42,8 @@ def command(
     pages = pages_at(course, paths) if paths else []
     good = True
     if not paths:
+        if not (course.root / RECORD).exists():
+            say(f"There is no {RECORD}, so no fix made before now can be merged.")
         kept = [file.resolve() for file in keep or []]
         good = _check_files(course, kept) if check else _carry_files(course, kept)
         pages = [] if files else [p for p in all_pages(course) if _runs_anywhere(p)]

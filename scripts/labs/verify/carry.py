@@ -13,7 +13,7 @@ from labs.project.syntax import syntax_error
 from labs.runtime.envs import cache_folder
 from labs.verify.drift import Drift, find_drift, stored_steps
 from labs.verify.fixes import Base, hashes, merge_fixes
-from labs.verify.versions import RECORD, Link, links, read_bases, write_bases
+from labs.verify.versions import Link, links, read_bases, write_bases
 
 
 @dataclass
@@ -47,11 +47,6 @@ def carry_forward(course: Course, keep: Collection[Path] = ()) -> Carried:
         later, earlier = _name(course, link.later), _name(course, link.earlier)
         result.done.append(f"{later} now has the fix of {earlier}.")
     result.refused += fixes.conflicts
-    if not (course.root / RECORD).exists():
-        result.done.append(
-            f"There was no {RECORD}, so a fix that was made before now has not been "
-            "merged into later versions of its file. The next one will be."
-        )
     write_bases(course, fixes.bases)
 
     for drift in all_drift(course):

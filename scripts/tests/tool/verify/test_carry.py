@@ -164,9 +164,9 @@ def test_line_ends_are_no_fix(root):
     assert (carried.done, carried.refused) == ([], [])
 
 
-def test_a_lost_record_is_said_and_a_damaged_one_refused(root):
+def test_a_lost_record_is_said_and_a_damaged_one_refused(root, run_labs):
     (root / RECORD).unlink()
-    assert "has not been merged" in carry_forward(load_course(root)).done[0]
+    assert "no fix made before now" in run_labs("sync", "--files", cwd=root).stdout
     with pytest.raises(LabsError, match="damaged, or a newer tool"):
         carry_forward(seed(root, RECORD, "format 1", "format 2"))
 
