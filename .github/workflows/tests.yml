@@ -17,15 +17,19 @@ concurrency:
 jobs:
   everything:
     runs-on: ubuntu-latest
+    # .ci/run installs Debian 12's packages, and the runner's own system keeps changing.
+    container:
+      image: python:3.11-bookworm
+      # Ended processes must be reaped, and Chromium needs the shared memory.
+      options: --init --shm-size=1g
     timeout-minutes: 75
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
-      - uses: mamba-org/setup-micromamba@v2
+      - name: Let git read a checkout that another user owns
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: .ci/run
@@ -35,14 +39,14 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.12", "3.13"]
+        python: ["3.11", "3.12", "3.13", "3.14"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - name: Make a project
