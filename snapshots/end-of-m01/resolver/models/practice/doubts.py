@@ -13,7 +13,8 @@ FEARED = any_of(
     expect(ed|ing)(?= [\w -]{0,30}\b(to|would)\b)
     hop(e|ing)(?! (you|to|i|we|for)\b), in case, suppos(e|ing)(?= (it|the|my)\b)
     at first, seemed, reviews? (said|says?), (i|we) (heard|read), unlike, last year
-    (could|might) have, nearly, almost(?= \w+(ed|ke)\b), make sure
+    (could|might) have, warned, would (come|arrive|be)
+    nearly, almost(?= \w+(ed|ke)\b), make sure
 """,
     then=REST_OF_CLAUSE,
 )
@@ -29,6 +30,7 @@ HEDGED = any_of(
     (^|(?<=[.!?] ))(is|are|was|could) (the|it|my|this|they)(?! possible| ok)
     (neighbou?r|friend|sister|brother|mother|mum|colleague)'s, to replace
     (my|our|the) (old|previous), another (shop|store), elsewhere
+    (your|the) (website|site|app|link|page|checkout)
 """,
     then=REST_OF_CLAUSE,
 )
@@ -43,7 +45,7 @@ TAKEN_BACK = any_of(r"""
     (it|they|everything|all)('s| is| are| was| were) (\w+ly |all )?(fine|perfect|ok\w*)
     mine (\S+ )?(is|was) (fine|perfect), but (\w+ ){1,3}survived, was (just|only) a
     (it|they) (still )?works? (fine|perfectly|now), (it|they) (\w+ ){0,2}turned up
-    i was (wrong|mistaken), (is|was) (great|superb|welcome), love (it|them)
+    i was (wrong|mistaken), (is|was) (great|superb|welcome|flawless), love (it|them)
     kidding, joking, (sorted|fixed|solved) (it|now), no problem (now|after all)
 """)
 OWN_FAULT = Pattern(
@@ -57,6 +59,7 @@ NO = (
     r"\b(?:(?:not|never) (?:\w+ly )?"
     r"(?:want\w*|need|asking|looking|after|expect\w*|interested|seeking|request\w*)"
     r"(?! (?:it|them|this|these)\b)|no need|not bother|rather not|rather than"
+    r"|skip|forget"
     r"|instead of|(?:do|please) not(?= (?:refund|send|re-?s|issue|give)))"
     r"(?: (?!and |just |so )\w+){0,4}"
 )
