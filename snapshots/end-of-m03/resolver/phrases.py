@@ -2,45 +2,60 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-ID_OR_DATE = r"\blk[- ]?\d{6}\b|\b\d{4}-\d\d-\d\d\b"
-CONTACT = r"://|\w@\w|\w(\.|\[\.]| dot )[a-z]{2,}\b|(\d[ ().-]{0,2}){7}"
-SECRET = (
-    r"password|passcode|\bpin\b|\bcvv\b|security code|log-?in details|gift card"
-    r"|(card|bank|account) (number|details)|(confirm|verify) your (card|account)"
-    r"|\b(pay|send|wire|transfer) (us|a fee|money)\b"
+ID_OR_DATE = r"\blk[- ]?\d{6}\b|\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]20\d\d\b"
+CONTACT = (
+    r"://|@\w|\w(\.|[\[(]\.[])]| dot )[a-z]{2,}\b|(\d[ ().-]{0,2}){7}|\d(\.\d+){3}"
 )
+SECRET = (
+    r"password|passcode|\bpin\b|\bcvv\b|(security|one-time|verification) code"
+    r"|log-?in details|buy (\w+ )?gift card|(card|bank|account) (number|details)"
+    r"|(confirm|verify) your (card|account)|\b(pay|wire|transfer) us\b"
+    r"|\b(pay|send|wire|transfer) (\S+ ){0,3}(fee\b|money\b(?! back))"
+)
+REASSURES = r"(never ask|no need to|(not|n't) (need|have) to)\b[^.,;:!?]*"
 NUMBER = r"\d[\d,]{0,12}(?:\.\d{1,2})?"
 AMOUNT = (
-    rf"(?:[$£€]|\busd) ?({NUMBER})|({NUMBER}|\w+) ?(dollars?|usd|bucks|cents)\b"
+    rf"(?:[$£€]|\busd) ?({NUMBER}k?)|\b({NUMBER}|\w+)"
+    r" ?((?:dollars?|usd|bucks|euros?|cents)\b|[$£€](?! ?\d))"
     r"|(?<![\w$.])(\d{1,9}\.\d\d)\b"
 )
-COUNT = r"\d+|one|two|three|four|five|six|seven|ten|few"
+HOURS = r"\b[012]?\d\.[03]0 ?(-|to) ?[012]?\d\.[03]0\b"  # As in "9.00 to 17.00".
+DIGITS = {"a": "1", "an": "1", "one": "1", "two": "2", "three": "3", "four": "4"}
+DIGITS |= {"five": "5", "six": "6", "seven": "7", "ten": "10", "thirty": "30"}
+COUNT = rf"\d+|{'|'.join(DIGITS)}|eight|nine|twelve|\w+(?:teen|ty)|few"
 PERIOD = (
-    rf"\b({COUNT})(?: ?(?:-|\u2013|to) ?({COUNT}))?[ -](?:(business|working) )?"
+    rf"\b({COUNT})(?: ?(?:-|to|and) ?({COUNT}))?[ -](?:(business|working) )?"
     r"(hour|day|week|month)s?\b"
 )
-PAST = rf"{PERIOD} (ago|late|past|overdue)\b"
+NO_WAIT = rf"{PERIOD} (ago|late|past|overdue|a day|a week)\b"
 COMMITS = (
     r"\b(we|i)('ll|'ve|'re|'m| will| shall| have| are| am| can| already| \w+ed| sent)\b"
     r"|\byou('ll| will| should| can expect| get| are getting)\b|\bhere is\b"
-    r"|\b(will be|(has|have) (\w+ )?been|(is|are|was|were) (being|already|\w+ed))\b"
-    r"|\bon (its|the) way\b|\b(is|are) coming\b|\bexpect\b"
+    r"|\b(will be|(has|have) (?!not)(\w+ )?been|(is|are|was|were) (being|already))\b"
+    r"|\b(is|are|was|were) \w+ed\b|\bon (its|the) way\b|\b(is|are) coming\b"
+    r"|\bexpect\b|^use\b|^(refund|replacement|label) \w+ed\b"
 )
-DENIAL = r"\b(not|cannot|no|never|unable|nothing)\b|n't\b"
+DENIAL = r"(\b(not|cannot|no|never|unable|nothing)|n't)\b(?! (worr|problem|only))"
+RULE = r"\bdays (of delivery|late|past)\b"
+REQUEST = r"\b\w+ request\b(?! for)|\brequest for an? \w+"
 OFFERS = {
-    "refund": r"refund|money back|reimburs|\brepa(y|id)|pa(y|id) (\w+ )?back",
+    "refund": r"refund|money back|reimburs|\brepa(y|id)|pa(y|id) (\w+ )?back"
+    r"|(returned|credited) [$£€]",
     "everything back": r"full refund|\bin full\b|fully refund",
-    "reship": r"re-?ship|re-?sen[dt]|replace|\bsen[dt]\b.*\b(again|another|a new)\b",
+    "reship": r"re-?ship|re-?sen[dt]|replace|a new one"
+    r"|\bsen[dt]\b.{0,60}\b(again|another|a new)\b",
     "return_label": r"\blabel",
     "a gift": r"voucher|coupon|discount|credit\b(?! card)|compensat",
+    "a cancellation": r"(have|'ve|will|'ll) (\w+ )?cancel(l?ed)? (your|the|it)\b",
 }
+LOOK_ALIKES = str.maketrans("\u2019\u3002\u2010\u2012\u2013", "'.---")
 
 
 def plain(text: str) -> str:
     """One spelling for text that looks the same to a reader."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
+    text = unicodedata.normalize("NFKC", text).casefold().translate(LOOK_ALIKES)
     return " ".join(text.split())
 
 
@@ -50,13 +65,13 @@ def has_contact(text: str) -> bool:
 
 
 def asks_for_secrets(text: str) -> bool:
-    return bool(re.search(SECRET, plain(text)))
+    return bool(re.search(SECRET, re.sub(REASSURES, "", plain(text))))
 
 
 def amounts(text: str) -> set[int]:
     """Each amount of money, in cents. One that is spelled in words gives -1."""
-    found = set()
-    for after_sign, before_unit, unit, bare in re.findall(AMOUNT, plain(text)):
+    found, rest = set(), re.sub(f"{ID_OR_DATE}|{HOURS}", "", plain(text))
+    for after_sign, before_unit, unit, bare in re.findall(AMOUNT, rest):
         number = (after_sign or before_unit or bare).replace(",", "")
         scale = 1 if unit == "cents" else 100
         found.add(round(float(number) * scale) if re.fullmatch(NUMBER, number) else -1)
@@ -65,12 +80,13 @@ def amounts(text: str) -> set[int]:
 
 def periods(text: str) -> set[tuple[str, ...]]:
     """Each length of time, such as "4 to 6 days"."""
-    return set(re.findall(PERIOD, plain(text)))
+    found = re.findall(PERIOD, plain(text))
+    return {tuple(DIGITS.get(word, word) for word in period) for period in found}
 
 
 def waits(text: str) -> set[tuple[str, ...]]:
     """The periods that may be promises. "Three days late" is not one."""
-    return periods(re.sub(PAST, "", plain(text)))
+    return periods(re.sub(NO_WAIT, "", plain(text)).replace("tomorrow", "1 day"))
 
 
 def promises(text: str) -> set[str]:
@@ -79,7 +95,7 @@ def promises(text: str) -> set[str]:
     With the word "already", that is "earlier refund".
     """
     found = set()
-    for clause in re.split(r"[.!?;:,] |\b(?:but|so|because)\b", plain(text)):
+    for clause in clauses(text):
         for offer, pattern in OFFERS.items():
             named = re.search(pattern, clause)
             if not named or not re.search(COMMITS, clause):
@@ -88,6 +104,17 @@ def promises(text: str) -> set[str]:
                 earlier = "already" in clause and offer != "everything back"
                 found.add(f"earlier {offer}" if earlier else offer)
     return found
+
+
+def clauses(text: str) -> Iterator[str]:
+    """The parts of each sentence, without general rules and the customer's requests."""
+    for sentence in re.split(r"[.!?] ", plain(text)):
+        is_general = "if" in sentence.split() or "you" not in sentence
+        if is_general and re.search(RULE, sentence):
+            continue
+        if not re.search("approv|accept|grant|process", sentence):
+            sentence = re.sub(REQUEST, "request", sentence)
+        yield from re.split(r"[;:,] |\b(?:but|so|because)\b", sentence)
 
 
 def is_denied(clause: str, position: int) -> bool:
@@ -103,9 +130,9 @@ def quotes(text: str, sources: Iterable[str], words: int) -> bool:
 
 
 def repeats(text: str, sources: list[str], words: int) -> bool:
-    """Like `quotes`, but a shorter source counts too if the text has all of it."""
+    """Like `quotes`, but all of a source up to its first comma counts too."""
     whole = f" {' '.join(words_of(text))} "
-    short = (" ".join(words_of(source)) for source in sources)
+    short = (" ".join(words_of(source.partition(",")[0])) for source in sources)
     return any(s and f" {s} " in whole for s in short) or quotes(text, sources, words)
 
 
