@@ -1,5 +1,6 @@
 """The library's own system, as you might find it at work. It knows of no model."""
 
+import threading
 from dataclasses import dataclass, replace
 
 RENEWAL_DAYS = 14
@@ -26,17 +27,26 @@ class Catalogue:
         self.loans = {loan.loan_id: loan for loan in loans}
         self.operations: dict[str, int] = {}  # Operation ID to the loan it renewed.
         self._lose_a_reply = lose_a_reply
+        self._lock = threading.Lock()
 
-    def renew(self, loan_id: int, operation_id: str | None = None) -> None:
-        """Add 14 days to a loan. With an operation ID, a repeat changes nothing."""
-        if operation_id in self.operations:
-            if self.operations[operation_id] != loan_id:
-                raise ValueError(f"{operation_id} was used for another loan.")
-            return
-        loan = self.loans[loan_id]
-        self.loans[loan_id] = replace(loan, days_left=loan.days_left + RENEWAL_DAYS)
-        if operation_id is not None:
-            self.operations[operation_id] = loan_id
+    def renew(
+        self, loan_id: int, operation_id: str | None = None, only_if: Loan | None = None
+    ) -> None:
+        """Add 14 days to a loan. With an operation ID, a repeat changes nothing.
+
+        With `only_if`, the loan must still be exactly that. A refusal is a ValueError.
+        """
+        with self._lock:  # Like a transaction: nobody acts between test and write.
+            if operation_id in self.operations:
+                if self.operations[operation_id] != loan_id:
+                    raise ValueError(f"{operation_id} was used for another loan.")
+                return
+            loan = self.loans[loan_id]
+            if only_if not in (None, loan):
+                raise ValueError("The loan has changed since it was looked at.")
+            self.loans[loan_id] = replace(loan, days_left=loan.days_left + RENEWAL_DAYS)
+            if operation_id is not None:
+                self.operations[operation_id] = loan_id
         if self._lose_a_reply:
             self._lose_a_reply = False
             raise TimeoutError("The catalogue did not answer in time.")

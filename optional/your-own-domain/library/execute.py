@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from library.catalogue import Catalogue
+from library.catalogue import Catalogue, Loan
 from library.proposals import Proposal
 
 ATTEMPTS = 3
@@ -16,6 +16,7 @@ class BlockedError(Exception):
 class Approval:
     proposal: Proposal  # Exactly what the librarian was shown.
     by: str
+    loan: Loan | None = None  # The record that they were shown with it.
 
 
 def objection(proposal: Proposal, catalogue: Catalogue) -> str | None:
@@ -34,18 +35,23 @@ def execute(
     """Renew the loan once, however often this is called for one request.
 
     Raise BlockedError unless exactly this proposal was approved and the policy allows
-    it. After a timeout, try again, ATTEMPTS times in all. Then raise TimeoutError.
+    it, or if the catalogue refuses. A renewal that was made is never blocked. After a
+    timeout, try again, ATTEMPTS times in all. Then raise TimeoutError.
     """
     if approval is None or approval.proposal != proposal:
         raise BlockedError("this proposal was not approved")
     operation_id = f"renew-{proposal.request_id}"
     for _ in range(ATTEMPTS):
+        problem = objection(proposal, catalogue)
+        # Reconcile after the check, so that a renewal made before it is always found.
         if catalogue.operations.get(operation_id) == proposal.loan_id:
             return
-        if problem := objection(proposal, catalogue):
+        if problem:
             raise BlockedError(problem)
         try:
-            return catalogue.renew(proposal.loan_id, operation_id)
+            return catalogue.renew(proposal.loan_id, operation_id, approval.loan)
         except TimeoutError:
             continue
+        except ValueError as error:
+            raise BlockedError(str(error)) from error
     raise TimeoutError("The catalogue did not answer, so the loan may be renewed.")

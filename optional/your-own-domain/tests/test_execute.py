@@ -1,5 +1,6 @@
 """The rules of the one write."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -33,6 +34,15 @@ def test_a_new_request_is_a_new_renewal():
     approve(BREAD, catalogue)
     approve(replace(BREAD, request_id="Q-2"), catalogue)
     assert catalogue.loans[1].days_left == 30, "Make the ID from the request's ID."
+
+
+def test_a_known_operation_id_with_another_loan_is_not_reported_as_done():
+    catalogue = Catalogue()
+    approve(BREAD, catalogue)
+    with suppress(BlockedError, ValueError):
+        approve(Proposal("Q-1", "M-2", 3), catalogue)
+        pytest.fail("Loan 3 was not renewed. Compare the loan as well as the ID.")
+    assert catalogue.loans[3].days_left == 5, "One operation ID renews one loan."
 
 
 @pytest.mark.parametrize("approval", [None, Approval(Proposal("Q-1", "M-1", 2), "x")])
