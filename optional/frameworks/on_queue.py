@@ -7,8 +7,14 @@ from argparse import ArgumentParser, Namespace
 import psycopg
 
 from ports import queue
-from ports.shop import shop_to_read
-from ports.show import show_case, show_changes
+from ports.shop import open_outbox, shop_to_read
+from ports.show import (
+    show_case,
+    show_changes,
+    show_details,
+    show_how_to_resume,
+    show_outbox,
+)
 from resolver import options
 from resolver.approval import Stage
 from resolver.display import say
@@ -46,14 +52,30 @@ def approve(args: Namespace) -> None:
     say(f"Approved {len(chosen)}.")
 
 
+def resume(args: Namespace) -> None:
+    run = queue.newest_runs().get(args.ticket)
+    if run is None or not queue.can_resume(run):
+        raise UserError(
+            f"{args.ticket} is not blocked, and its write has not failed.\n"
+            "See where it stands with: python on_queue.py status"
+        )
+    queue.resume(args.ticket, run)
+    say("The next worker will ask the shop.")
+
+
 def status(args: Namespace) -> None:
-    for ticket_id, run in queue.newest_runs().items():
-        if run.status == "SUCCESS":
-            show_case(ticket_id, queue.case_of(run))
-        else:
+    with shop_to_read() as world:
+        for ticket_id, run in queue.newest_runs().items():
+            command = f"python on_queue.py resume {ticket_id}"
+            if run.status == "SUCCESS":
+                show_case(ticket_id, case := queue.case_of(run))
+                show_details(case, world, command)
+                continue
             worker = f" with {run.executor_id}" if run.status == "PENDING" else ""
             error = f": {run.error}" if run.error else ""
             say(f"{ticket_id}: {run.name} is {run.status}{worker}{error}")
+            if queue.can_resume(run):
+                show_how_to_resume(command)
 
 
 def changes(args: Namespace) -> None:
@@ -61,11 +83,16 @@ def changes(args: Namespace) -> None:
         show_changes(world)
 
 
+def outbox(args: Namespace) -> None:
+    with open_outbox() as sent:
+        show_outbox(sent)
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.set_defaults(worker=None, crash_at=None)
     commands = parser.add_subparsers(required=True, dest="command")
-    for function in (submit, work, approve, status, changes):
+    for function in (submit, work, approve, resume, status, changes, outbox):
         commands.add_parser(function.__name__).set_defaults(function=function)
     for name in ("submit", "approve"):
         which = commands.choices[name].add_mutually_exclusive_group(required=True)
@@ -73,6 +100,7 @@ def main() -> None:
         which.add_argument("--all", action="store_true")
     options.add_tickets_file(commands.choices["submit"])
     options.add_decider(commands.choices["approve"])
+    commands.choices["resume"].add_argument("ticket", type=str.upper)
     commands.choices["work"].add_argument("worker", help="its name, such as w1")
     options.add_crash_at(commands.choices["work"])
     args = parser.parse_args()

@@ -17,7 +17,7 @@ from resolver.designs.agent import propose
 from resolver.evaluation import approve_and_execute
 from resolver.systems import World
 from resolver.tickets import find_ticket
-from resolver.tools import read_tools
+from resolver.wiring import tools_for
 from resolver.workflow import resolve
 
 TICKET, ORDER = find_ticket("T-90103"), "LK-640436"
@@ -32,7 +32,7 @@ GRAPH = build_graph(InMemorySaver())
 
 def on_project(context: Context) -> None:
     """Propose, approve and write, as `eval` does."""
-    tools = read_tools(TICKET.customer_id, context.world)
+    tools = tools_for(TICKET.customer_id, context.world)
     job = Job(TICKET, context.model, tools, context.run)
     if proposal := resolve(job, propose, context.world):
         approve_and_execute(TICKET, proposal, context.world)

@@ -12,4 +12,9 @@ if not (PROJECT / "resolver" / "checkpoints.py").is_file():
         "Cannot find the project resolution-workflow, with its five modules done.\n"
         "Put this lab beside it, or set RESOLUTION_WORKFLOW to its folder."
     )
+if not (PROJECT / "resolver" / "upgrade.py").is_file():
+    raise SystemExit(
+        "Your project is from an earlier release of the course than this lab.\n"
+        "In the project, run this (it makes a backup first): labs reset end-of-m05"
+    )
 sys.path.insert(0, str(PROJECT.resolve()))

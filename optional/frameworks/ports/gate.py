@@ -1,11 +1,19 @@
-"""The two nodes between a proposal and the shop. Each may run more than once."""
+"""The nodes between a proposal and the customer. Each may run more than once."""
 
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
+from pydantic import BaseModel, Field, StrictBool
 
+from ports.cases import close_case
 from ports.state import Context, State
 from resolver.approval import Case, Stage, decide
 from resolver.execute import BlockedError, execute
+from resolver.outbox import Outbox
+
+
+class Answer(BaseModel):
+    approved: StrictBool
+    by: str = Field(pattern=r"\S")  # Not blank.
 
 
 def moved(case: Case, stage: Stage, detail: str = "") -> State:
@@ -16,8 +24,10 @@ def moved(case: Case, stage: Stage, detail: str = "") -> State:
 def ask(state: State, runtime: Runtime[Context]) -> State:
     """Wait for an answer like {"approved": True, "by": "lead"}, and record it."""
     case = Case.model_validate_json(state["case"])
-    answer = interrupt(str(case.proposal))
-    case = decide(case, answer["approved"] is True, answer["by"], runtime.context.now)
+    # LangGraph keeps an answer even if the node then raises, and gives it again for
+    # ever. An answer that does not fit the schema is refused before it is kept.
+    answer = interrupt(str(case.proposal), response_schema=Answer)
+    case = decide(case, answer.approved, answer.by, runtime.context.now)
     return {"case": case.model_dump_json()}
 
 
@@ -34,3 +44,10 @@ def write(state: State, runtime: Runtime[Context]) -> State:
     except BlockedError as error:
         return moved(case, Stage.BLOCKED, str(error))
     return moved(case, Stage.DONE, change.operation_id)
+
+
+def tell(state: State, runtime: Runtime[Context]) -> State:
+    """Send the approved message, if the change was made. A repeat sends nothing."""
+    case, context = Case.model_validate_json(state["case"]), runtime.context
+    outbox = Outbox(context.db) if context.db else None
+    return {"case": close_case(case, context.world, outbox).model_dump_json()}

@@ -1,4 +1,4 @@
-"""The whole workflow as a graph: propose, ask a person, write."""
+"""The whole workflow as a graph: propose, ask a person, write, tell the customer."""
 
 from typing import Any
 
@@ -10,14 +10,14 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from ports.gate import ask, write
+from ports.cases import open_case
+from ports.gate import ask, tell, write
 from ports.loop import propose as design
 from ports.state import Context, State
 from resolver.approval import Case
 from resolver.designs import Job
 from resolver.tickets import Ticket
-from resolver.tools import read_tools
-from resolver.workflow import resolve
+from resolver.wiring import tools_for
 
 Graph = CompiledStateGraph[State, Context, State, State]
 
@@ -27,20 +27,18 @@ langsmith.configure(enabled=False)
 
 def propose(state: State, runtime: Runtime[Context]) -> State:
     ticket, context = Ticket.model_validate_json(state["ticket"]), runtime.context
-    tools = read_tools(ticket.customer_id, context.world)
+    tools = tools_for(ticket.customer_id, context.world, context.db)
     job = Job(ticket, context.model, tools, context.run)
-    if proposal := resolve(job, design, context.world):
-        case = Case(run_id=ticket.id, customer_id=ticket.customer_id, proposal=proposal)
-        return {"case": case.model_dump_json()}
-    return {}
+    case = open_case(job, design, context.world)
+    return {"case": case.model_dump_json()} if case else {}
 
 
 def build_graph(saver: BaseCheckpointSaver[Any]) -> Graph:
     graph = StateGraph(State, context_schema=Context)
-    graph.add_node(propose).add_node(ask).add_node(write)
+    graph.add_node(propose).add_node(ask).add_node(write).add_node(tell)
     graph.add_edge(START, "propose")
     graph.add_conditional_edges("propose", lambda s: "ask" if "case" in s else END)
-    graph.add_edge("ask", "write").add_edge("write", END)
+    graph.add_edge("ask", "write").add_edge("write", "tell").add_edge("tell", END)
     return graph.compile(checkpointer=saver)
 
 

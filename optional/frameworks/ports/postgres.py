@@ -11,11 +11,23 @@ from psycopg import sql
 
 from ports import PROJECT
 from resolver.errors import UserError
+from resolver.outbox import Outbox, Sent
 from resolver.systems import Change, ShopError, World
-from resolver.systems.database import FORMAT, open_shop
+from resolver.systems.database import open_shop
 
+FORMAT = 2  # Format 1 had no settled_tickets and no outbox.
 READER = "shop_reader"
 FILLED = ("customers", "orders", "items", "payments", "shipments", "passages")
+OUTBOX = (
+    "CREATE TABLE outbox (run_id TEXT PRIMARY KEY, customer_id TEXT NOT NULL,"
+    " text TEXT NOT NULL, number SERIAL)"
+)
+# In format 1, each operation ID was "op-" and the ID of the ticket that it answered.
+SETTLE_EARLIER = (
+    "INSERT INTO settled_tickets"
+    " SELECT customer_id || ' ' || substr(operation_id, 4), operation_id"
+    " FROM changes JOIN orders USING (order_id) WHERE starts_with(operation_id, 'op-')"
+)
 
 
 class Translator:
@@ -40,29 +52,43 @@ class PostgresWorld(World):
             with self._lock, self._server.transaction():
                 # Writers take turns, as after BEGIN IMMEDIATE. Readers do not wait.
                 self._server.execute("LOCK TABLE operations IN EXCLUSIVE MODE")
-                return self._repeat_of(change) or self._insert(change)
+                return self.write_alone(change)
         except psycopg.IntegrityError as error:
             why = error.diag.message_primary
             raise ShopError(f"The shop refused the {change.kind}: {why}.") from error
 
 
+class PostgresOutbox(Outbox):
+    def __init__(self, server: psycopg.Connection[Any]) -> None:
+        self._db = cast(sqlite3.Connection, Translator(server))
+
+    def messages(self) -> list[Sent]:
+        query = "SELECT run_id, customer_id, text FROM outbox ORDER BY number"
+        return [Sent(*row) for row in self._db.execute(query)]
+
+
 def prepare(url: str) -> None:
-    """Make the tables and the reader's role, all or nothing, and only once."""
+    """Make the tables and the reader's role, or add what is missing. All or nothing."""
     with psycopg.connect(url, connect_timeout=5) as db:
         db.execute("SELECT pg_advisory_xact_lock(1)")  # Workers may start together.
         db.execute("CREATE TABLE IF NOT EXISTS shop_format (version INTEGER)")
-        if row := db.execute("SELECT version FROM shop_format").fetchone():
-            if row[0] > FORMAT:
-                raise UserError("A newer course made this shop. Update the course.")
+        (version,) = db.execute("SELECT version FROM shop_format").fetchone() or (0,)
+        if version > FORMAT:
+            raise UserError("A newer course made this shop. Update the course.")
+        if version == FORMAT:
             return
         schema = (PROJECT / "resolver/systems/schema.sql").read_text("utf-8-sig")
-        db.execute(schema.replace("VIEW IF NOT EXISTS", "VIEW"))
-        copy_practice_data(db)
-        # SQLite numbers the rows of every table by itself, and one query relies on it.
-        db.execute("ALTER TABLE items ADD COLUMN rowid SERIAL")
+        db.execute(schema.replace("VIEW IF NOT EXISTS", "OR REPLACE VIEW"))
+        if version == 0:
+            copy_practice_data(db)
+            # SQLite numbers every table's rows by itself, and one query relies on it.
+            db.execute("ALTER TABLE items ADD COLUMN rowid SERIAL")
+        db.execute(SETTLE_EARLIER)
         if not db.execute("SELECT FROM pg_roles WHERE rolname = %s", [READER]).rowcount:
             db.execute(f"CREATE ROLE {READER} LOGIN")
         db.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA public TO {READER}")
+        db.execute(OUTBOX)  # After the grant, so that no tool can read it.
+        db.execute("DELETE FROM shop_format")
         db.execute("INSERT INTO shop_format VALUES (%s)", [FORMAT])
 
 

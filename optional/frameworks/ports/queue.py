@@ -4,12 +4,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from uuid import uuid4
 
 from dbos import DBOS, SetWorkflowID, WorkflowStatus
 
 from ports import steps
+from ports.cases import APART
 from ports.shop import prepare_shop, queue_url
-from resolver.approval import Case, decide
+from resolver.approval import Case, Stage, decide
 from resolver.tickets import Ticket
 
 QUEUE = "tickets"
@@ -49,9 +51,24 @@ def submit(ticket: Ticket) -> None:
 
 def approve(case: Case, by: str) -> None:
     """The workflow ID is the ticket's, so a second approval adds no second write."""
+    case = Case.model_validate_json(steps.complete(case.model_dump_json()))
     approved = decide(case, True, by, datetime.now(UTC))
-    with SetWorkflowID(f"write-{case.run_id}"):
+    with SetWorkflowID(f"write-{case.run_id.removeprefix(APART)}"):
         DBOS.enqueue_workflow(QUEUE, steps.write, approved.model_dump_json())
+
+
+def can_resume(run: WorkflowStatus) -> bool:
+    """Whether a write workflow ended with no change that it knows of."""
+    case = case_of(run)
+    failed = run.name == "write" and run.status == "ERROR"
+    return failed or (case is not None and case.stage is Stage.BLOCKED)
+
+
+def resume(ticket_id: str, run: WorkflowStatus) -> None:
+    """DBOS needs a new workflow ID for this. The operation ID stays the same."""
+    assert run.input is not None, "newest_runs loads each workflow's arguments."
+    with SetWorkflowID(f"resume.{uuid4().hex}-{ticket_id}"):
+        DBOS.enqueue_workflow(QUEUE, steps.write, run.output or run.input["args"][0])
 
 
 def work_until_idle(worker: str) -> None:
@@ -64,7 +81,7 @@ def work_until_idle(worker: str) -> None:
 
 
 def newest_runs() -> dict[str, WorkflowStatus]:
-    """For each ticket, its write workflow if it has one, else its propose workflow."""
+    """For each ticket, its newest write workflow, or else its propose workflow."""
     runs = DBOS.list_workflows(name="propose") + DBOS.list_workflows(name="write")
     return dict(sorted({run.workflow_id.split("-", 1)[1]: run for run in runs}.items()))
 

@@ -1,10 +1,15 @@
 """Opens the shop. One URL says whether it, and the queue, are in files or a server."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psycopg
 
 from ports import postgres
 from resolver.errors import UserError
-from resolver.storage import WORK, open_world
+from resolver.outbox import Outbox
+from resolver.storage import WORK, open_records, open_world
 from resolver.systems import World
 
 
@@ -38,3 +43,14 @@ def shop_to_read() -> World:
 def shop_to_write(actor: str) -> World:
     url = server_url()
     return postgres.PostgresWorld(url, actor) if url else open_world(actor)
+
+
+@contextmanager
+def open_outbox() -> Iterator[Outbox]:
+    """Every worker sends to the same outbox, or its key could not stop a repeat."""
+    if url := server_url():
+        with psycopg.connect(url, autocommit=True) as server:
+            yield postgres.PostgresOutbox(server)
+    else:
+        with open_records() as db:
+            yield Outbox(db)

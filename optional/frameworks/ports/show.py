@@ -1,10 +1,14 @@
 """What the lab's commands print."""
 
-from resolver.approval import Case
-from resolver.case_display import describe
+from resolver.approval import Case, Stage
+from resolver.case_display import describe, evidence
 from resolver.display import say
+from resolver.execute import change_for
+from resolver.outbox import Outbox
 from resolver.systems import World
 from resolver.tables import print_table
+
+MAY_LAND = "A write that timed out can still land. To ask the shop again:"
 
 
 def show_case(ticket_id: str, case: Case | None) -> None:
@@ -13,6 +17,31 @@ def show_case(ticket_id: str, case: Case | None) -> None:
     else:
         detail = f" ({case.detail})" if case.detail else ""
         say(f"{ticket_id}: {case.proposal}, {case.stage}{detail}")
+
+
+def show_details(case: Case | None, world: World, resume: str) -> None:
+    """What a person needs to decide on a case, or to follow up a blocked one."""
+    if case and case.stage is Stage.AWAITING_APPROVAL:
+        for n, line in enumerate(evidence(case, world)):
+            say(line, label="           " if n else "  Records: ")
+        say(describe(change_for(case)), label="  Change:  ")
+        say(case.proposal.message or "none", label="  Message: ")
+        if conflict := world.conflict(change_for(case)):
+            say(f"The shop will refuse this: {conflict}.", label="  Warning: ")
+    elif case and case.stage is Stage.BLOCKED:
+        show_how_to_resume(resume)
+
+
+def show_how_to_resume(command: str) -> None:
+    say(MAY_LAND, label="  ")
+    say(command, label="  ")
+
+
+def show_outbox(outbox: Outbox) -> None:
+    if rows := [(m.run_id, m.customer_id, m.text) for m in outbox.messages()]:
+        print_table(["Run", "To", "Message"], rows)
+    else:
+        say("No message has been sent.")
 
 
 def show_changes(world: World) -> None:

@@ -1,5 +1,6 @@
 """What the graph saves after each node, and what it is handed anew each time."""
 
+import sqlite3
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TypedDict
@@ -24,3 +25,5 @@ class Context:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     crash_at: str | None = None
     run: Run = field(default_factory=Run)
+    # The workflow's own database. Without it, nothing is remembered or sent.
+    db: sqlite3.Connection | None = None

@@ -5,15 +5,16 @@ from datetime import UTC, datetime
 
 from dbos import DBOS
 
-from ports.shop import shop_to_read, shop_to_write
+from ports.cases import close_case, open_case
+from ports.shop import open_outbox, shop_to_read, shop_to_write
+from ports.upgrade import upgraded
 from resolver.approval import Case, Stage
 from resolver.designs import Job
 from resolver.designs.agent import propose as design
 from resolver.execute import BlockedError, execute
 from resolver.models.practice import PracticeModel
 from resolver.tickets import Ticket
-from resolver.tools import read_tools
-from resolver.workflow import resolve
+from resolver.wiring import tools_for
 
 
 @DBOS.step()
@@ -21,12 +22,9 @@ def investigate(ticket_json: str) -> str | None:
     """From a ticket to a case. It reads the shop as a user who cannot write."""
     ticket = Ticket.model_validate_json(ticket_json)
     with shop_to_read() as world:
-        job = Job(ticket, PracticeModel(0), read_tools(ticket.customer_id, world))
-        proposal = resolve(job, design, world)
-    if proposal is None:
-        return None
-    case = Case(run_id=ticket.id, customer_id=ticket.customer_id, proposal=proposal)
-    return case.model_dump_json()
+        job = Job(ticket, PracticeModel(0), tools_for(ticket.customer_id, world))
+        case = open_case(job, design, world)
+    return case.model_dump_json() if case else None
 
 
 @DBOS.step(retries_allowed=True, interval_seconds=0.2, max_attempts=3)
@@ -46,6 +44,23 @@ def change_shop(case_json: str) -> str:
     return case.model_copy(update=update).model_dump_json()
 
 
+@DBOS.step(retries_allowed=True, interval_seconds=0.2, max_attempts=3)
+def tell(case_json: str) -> str:
+    """Send the approved message, if the change was made. A repeat sends nothing."""
+    case = Case.model_validate_json(case_json)
+    with shop_to_read() as world, open_outbox() as outbox:
+        return close_case(case, world, outbox).model_dump_json()
+
+
+def complete(case_json: str) -> str:
+    """Not a step: a workflow that has begun must meet its steps in the same order."""
+    case = Case.model_validate_json(case_json)
+    if case.ticket:
+        return case_json
+    with shop_to_write(DBOS.executor_id) as world:
+        return upgraded(case, world).model_dump_json()
+
+
 def crash_at() -> str | None:
     return os.getenv("RESOLVER_CRASH_AT") or None
 
@@ -58,4 +73,7 @@ def propose(ticket_json: str) -> str | None:
 
 @DBOS.workflow(name="write")
 def write(case_json: str) -> str:
-    return change_shop(case_json)
+    """A case that comes back blocked is only reconciled. It is never written again."""
+    if Case.model_validate_json(case_json).stage is not Stage.BLOCKED:
+        case_json = change_shop(complete(case_json))
+    return tell(case_json)

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -42,7 +43,8 @@ def test_the_order_is_checked_again_before_the_write(waiting):
     waiting.world.refund("by-phone", "LK-680392", paid)
     case = waiting.answer(True)
     assert case.stage == "blocked", "Save a BlockedError as the stage BLOCKED."
-    assert "policy" in case.detail, "Keep the reason as the case's detail."
+    reasons = "the records have changed|the policy allows no refund"
+    assert re.match(reasons, case.detail), "Keep the reason as the case's detail."
 
 
 def time_out_once(flow, monkeypatch):

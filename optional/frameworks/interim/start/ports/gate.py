@@ -1,14 +1,11 @@
 """The two nodes between a proposal and the shop, trusting the framework for safety."""
 
-from dataclasses import replace
-
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
 from ports.state import Context, State
 from resolver.approval import Case, Stage
 from resolver.crash import crash_point
-from resolver.execute import change_for
 
 
 def moved(case: Case, stage: Stage) -> State:
@@ -26,6 +23,6 @@ def write(state: State, runtime: Runtime[Context]) -> State:
     if case.stage is not Stage.APPROVED:
         return {}
     crash_point("before_write", runtime.context.crash_at)
-    runtime.context.world.write(replace(change_for(case), operation_id=""))
+    runtime.context.world.write(case.proposal.change(operation_id=""))
     crash_point("after_write", runtime.context.crash_at)
     return moved(case, Stage.DONE)

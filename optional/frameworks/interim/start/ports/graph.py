@@ -10,14 +10,14 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
+from ports.cases import open_case
 from ports.gate import ask, write
 from ports.state import Context, State
 from resolver.approval import Case
 from resolver.designs import Job
 from resolver.designs.agent import propose as design
 from resolver.tickets import Ticket
-from resolver.tools import read_tools
-from resolver.workflow import resolve
+from resolver.wiring import tools_for
 
 Graph = CompiledStateGraph[State, Context, State, State]
 
@@ -27,12 +27,10 @@ langsmith.configure(enabled=False)
 
 def propose(state: State, runtime: Runtime[Context]) -> State:
     ticket, context = Ticket.model_validate_json(state["ticket"]), runtime.context
-    tools = read_tools(ticket.customer_id, context.world)
+    tools = tools_for(ticket.customer_id, context.world, context.db)
     job = Job(ticket, context.model, tools, context.run)
-    if proposal := resolve(job, design, context.world):
-        case = Case(run_id=ticket.id, customer_id=ticket.customer_id, proposal=proposal)
-        return {"case": case.model_dump_json()}
-    return {}
+    case = open_case(job, design, context.world)
+    return {"case": case.model_dump_json()} if case else {}
 
 
 def build_graph(saver: BaseCheckpointSaver[Any]) -> Graph:
