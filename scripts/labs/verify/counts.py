@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from labs.curriculum.course import Course, Track
+from labs.curriculum.course import Course, Track, Unit
 from labs.errors import LabsError
 from labs.verify.sandbox import python_for, sandbox
 
@@ -13,6 +13,11 @@ COLLECTED = re.compile(r"^(\d+|no) tests? collected in ", re.MULTILINE)
 LESSON = re.compile(rb"^(?=[ \t]*\[\[ *lessons *\]\])", re.MULTILINE)
 TESTS = re.compile(rb"^([ \t]*tests *= *)\d+", re.MULTILINE)
 ROW = re.compile(rb"^(\| \[([\w-]+)\].*\| )\d+(?= \|\s*$)", re.MULTILINE)
+
+
+def manifest_of(course: Course, unit: Unit) -> Path:
+    """The file that declares a module or a lab."""
+    return unit.folder / ("lab.toml" if unit.name in course.labs else "module.toml")
 
 
 def counted_steps(track: Track) -> list[str]:
@@ -40,9 +45,11 @@ def with_counts(course: Course, counts: Mapping[str, int]) -> dict[Path, bytes]:
     steps_in: dict[Path, list[str]] = {course.root / "snapshots/start.toml": ["start"]}
     for unit in course.units:
         lab = course.labs.get(unit.name)
-        manifest = unit.folder / ("lab.toml" if lab else "module.toml")
         top = lab.first_step if lab else ""
-        steps_in[manifest] = [top, *(lesson.id for lesson in unit.lessons)]
+        steps_in[manifest_of(course, unit)] = [
+            top,
+            *(lesson.id for lesson in unit.lessons),
+        ]
     files = {
         manifest: _in_manifest(manifest.read_bytes(), steps, counts)
         for manifest, steps in steps_in.items()
