@@ -224,6 +224,7 @@ class Gpt6(Provider):
         items, calls, answered = body["input"], [], []
         for place, item in enumerate(items):
             require(item.get("content") != "", "content must not be empty")
+            require("type" in item, "Cannot determine type of 'item'")  # llama.cpp's.
             if item.get("type") == "reasoning":
                 require("encrypted_content" in item, "Items are not persisted")
             elif item.get("type") == "function_call_output":

@@ -144,6 +144,13 @@ def test_a_failed_reply_is_counted_live_and_in_replay(
         assert ("RESOLVER_MAX_TOKENS" in run.detail) == cut_off
 
 
+def test_eval_counts_the_runs_that_thought_to_their_limit(endpoint, cli):
+    endpoint.script = [says("", "length", SPENT, reasoning_content="Hmm")]
+    score = cli(EVAL).json["scores"][0]
+    assert (score["tokens"], score["model_calls"]) == (1124, 1)
+    assert score["cut_off"] == score["tickets"] > 0
+
+
 def ended(finish, **more):
     choice = {"message": {"content": REFUND}, "finish_reason": finish, **more}
     return 200, {"choices": [choice]}

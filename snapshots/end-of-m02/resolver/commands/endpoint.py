@@ -12,7 +12,7 @@ from resolver.models import as_set_up, live_model
 from resolver.models.recording import NoAnswer
 
 QUESTION = (Message("user", "Look up the colour of parcel 7. Be brief."),)
-ADVICE = "Try RESOLVER_CONSTRAINED=yes, another model, or --design fixed."
+ADVICE = "A small model needs RESOLVER_CONSTRAINED=yes. Or try --design fixed."
 
 
 @tool

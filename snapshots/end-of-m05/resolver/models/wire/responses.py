@@ -87,7 +87,7 @@ def items_of(message: Message) -> list[dict[str, Any]]:
         return [{"type": "function_call_output", **result}]
     items = original_of(message, "responses")
     if items is None:
-        said = {"role": message.role, "content": message.content}
+        said = {"type": "message", "role": message.role, "content": message.content}
         items = [said] if message.content.strip() else []
         items += [{"type": "function_call"} for _ in message.calls]
     asked = [item for item in items if item.get("type") == "function_call"]
