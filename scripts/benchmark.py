@@ -18,7 +18,7 @@ from labs.runtime.bootstrap import enter_tool_environment
 
 def main() -> int:
     """Run the chosen measurements, one after another. Return the exit status."""
-    from bench import limits, pairs, scaling
+    from bench import limits, pairs, scaling, watching
     from bench.report import Limit, Pair, as_line, as_table
     from labs.curriculum.course import Course, load_course
 
@@ -27,6 +27,7 @@ def main() -> int:
         "run": pairs.first_ticket,
         "flow": pairs.flow,
         "check": pairs.check,
+        "watch": watching.watch,
         "mcp": pairs.mcp,
         "eval": scaling.evaluation,
         "class": lambda course, folder: scaling.classroom(course, folder, size),

@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from labs.checks.runner import NOT_INHERITED
+from labs.checks.pytest_process import NOT_INHERITED
 from labs.errors import LabsError
 from labs.runtime.envs import SCRIPTS
 from labs.runtime.processes import family_of
@@ -32,13 +32,17 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+def learners_variables() -> dict[str, str]:
+    """This process's variables, without those that a learner would not have."""
+    return {k: v for k, v in os.environ.items() if not k.startswith(NOT_A_LEARNERS)}
+
+
 def run(command: Command, folder: Path, **variables: str) -> str:
     """Return a command's output. One that fails must never count as a quick one."""
-    env = {k: v for k, v in os.environ.items() if not k.startswith(NOT_A_LEARNERS)}
     done = subprocess.run(
         command,
         cwd=folder,
-        env=env | variables,
+        env=learners_variables() | variables,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

@@ -80,6 +80,9 @@ def main() -> None:
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="labs")
+    except MemoryError:
+        print("Out of memory. Move any huge file out of your code.", file=sys.stderr)
+        sys.exit(2)
     except (LabsError, OSError) as error:
         from labs.output import wrap
 

@@ -2,16 +2,22 @@
 
 import os
 import shutil
-from pathlib import Path
+import sys
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from labs.curriculum.course import Course
-from labs.curriculum.steps import files_at, write_files
+from labs.curriculum.steps import Files, files_at, write_files
 from labs.errors import LabsError
+from labs.output import say, wrap
 from labs.project.baseline import given_after
+from labs.project.locating import typed
 from labs.project.progress import PROGRESS, Progress
 from labs.project.workspace import Workspace, refuse_course_folder, shown
-from labs.runtime.envs import install, make_venv, venv_python
+from labs.runtime.envs import install, is_conda, make_venv, venv_python
 from labs.runtime.launcher import write_launcher
+from labs.runtime.venvs import CONDA
+from labs.storage.plan import folder_lock
 
 
 def write_project(
@@ -29,24 +35,58 @@ def write_project(
 def create(
     course: Course, step: str, folder: Path, project: str | None = None
 ) -> Workspace:
-    """Fill a new or empty folder. If that fails, leave it as it was."""
+    """Fill a new or empty folder. If that fails, take back only what was made here."""
     refuse_course_folder(folder)
     existed = folder.exists()
-    if existed and (folder.is_file() or any(folder.iterdir())):
+    try:
+        if existed and (folder.is_file() or any(folder.iterdir())):
+            raise FileExistsError
+        (folder / ".labs").mkdir(parents=True)  # Of two commands, only one can.
+    except FileExistsError:
         raise LabsError(
             f"{shown(folder)} is already there and is not empty, so nothing was "
-            "written. If it is your project, use `cd` to go there and run `labs "
-            "status`. If not, move it away or choose another folder."
-        )
+            "written. If it is your project, or another `labs new` is making it, use "
+            "`cd` to go there and run `labs status`. If not, move it away or choose "
+            "another folder."
+        ) from None
     try:
-        workspace = write_project(course, step, folder, project)
-        prepare_venv(folder)
+        with folder_lock(folder):
+            workspace = write_project(course, step, folder, project)
+            prepare_venv(folder)
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        if existed:
-            folder.mkdir(exist_ok=True)
+        _take_back(folder, files_at(course, step), existed)
         raise
     return workspace
+
+
+def _take_back(folder: Path, files: Files, existed: bool) -> None:
+    """If anything in the folder is somebody's work, the whole project stays."""
+    ours = {folder / part for p in files for part in PurePosixPath(p).parents[:-1]}
+    for parent in [folder, *ours]:
+        for place in parent.glob("*"):
+            path = place.relative_to(folder).as_posix()
+            if place in ours or path in (".labs", ".venv"):
+                continue
+            if (
+                path not in files
+                or not place.is_file()
+                or place.read_bytes() != files[path]
+            ):
+                print(
+                    wrap(
+                        f"{shown(folder)} stays, because {path} was saved in it. To "
+                        f"finish it, go there and run:\n  {typed('labs reset --venv')}"
+                    ),
+                    file=sys.stderr,
+                )
+                return
+    for path in files:
+        (folder / path).unlink(missing_ok=True)
+    for name in (".venv", ".labs"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+    for place in sorted(ours if existed else {folder, *ours}, reverse=True):
+        with suppress(OSError):
+            place.rmdir()
 
 
 def prepare_venv(folder: Path) -> None:
@@ -57,6 +97,9 @@ def prepare_venv(folder: Path) -> None:
     if os.environ.get("LABS_CACHED_ENVS") == "1":
         return
     venv, requirements = folder / ".venv", folder / "requirements.txt"
+    if is_conda(venv):
+        say(f".venv is a conda environment. {CONDA}")
+        return
     if venv.exists():
         install(venv, requirements)
     else:

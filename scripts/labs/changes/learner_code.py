@@ -1,9 +1,22 @@
-"""Move the imports and helpers that a learner added into a new version of a file."""
+"""Move a learner's functions, imports and helpers into a new version of a file."""
 
 import ast
 
+from labs.curriculum.todos import function_text, with_function
+
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+def with_answers(new: bytes, old: bytes, mine: bytes, names: list[str]) -> bytes:
+    """`new`, with my version of these functions, and with what I added to `old`."""
+    if own := [
+        n for n in names if function_text(mine, n) not in (None, function_text(new, n))
+    ]:
+        new = with_additions(new, old, mine)
+    for name in own:
+        new = with_function(new, name, mine)
+    return new
 
 
 def with_additions(new: bytes, old: bytes, mine: bytes) -> bytes:

@@ -4,7 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from labs.project.inventory import is_under
-from labs.storage.plan import Plan, read_file
+from labs.storage.files import differs
+from labs.storage.plan import Plan
 
 MOST_LINES = 20
 
@@ -13,9 +14,9 @@ def plan_lines(folder: Path, plan: Plan) -> list[str]:
     """A line for each file that a plan would change, apart from the tool's records."""
     lines = []
     for path, new in sorted(plan.items()):
-        old = read_file(folder, path)
-        if old != new and not is_under(path, ".labs"):
-            verb = "remove" if new is None else "add" if old is None else "replace"
+        if not is_under(path, ".labs") and differs(folder, path, new):
+            there = (folder / path).exists()
+            verb = "remove" if new is None else "replace" if there else "add"
             lines.append(f"  {verb:8} {path}")
     return lines
 

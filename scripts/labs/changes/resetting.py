@@ -3,16 +3,18 @@
 import difflib
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from labs.changes.keeping import with_passed_builds
 from labs.changes.preview import plan_lines
 from labs.changes.starting import builds
 from labs.checks.answers import Answer
 from labs.checks.runner import run_check
 from labs.curriculum.manifest import Exercise
+from labs.curriculum.steps import Files
 from labs.errors import LabsError
 from labs.output import quoted
 from labs.project.baseline import given_after
@@ -20,7 +22,7 @@ from labs.project.inventory import Inventory, as_good, is_under
 from labs.project.progress import PROGRESS, Progress
 from labs.project.workspace import Workspace
 from labs.storage.backups import Backup, backup_numbers, read_backup
-from labs.storage.listing import files_in
+from labs.storage.listing import Stamps, files_in, stamps
 from labs.storage.plan import Plan, apply_plan, own_path, read_file
 
 
@@ -31,6 +33,9 @@ class Reset:
     workspace: Workspace
     command: str
     plan: Plan
+    seen: Stamps | None = None
+    kept: Sequence[str] = ()  # the learner's passed Builds that stay
+    dropped: Sequence[str] = ()  # those that could not
 
     def lines(self) -> list[str]:
         """What it would change."""
@@ -50,42 +55,66 @@ def step_here(workspace: Workspace, name: str | None) -> str | None:
     return step
 
 
-def plan_reset(workspace: Workspace, step: str | None = None) -> Reset:
-    """Restore a step, solved. With none, the current one, with its open to-dos."""
+def plan_reset(
+    workspace: Workspace, step: str | None = None, *, trial: bool = True
+) -> Reset:
+    """Restore a step, solved. With none: this one, with passed Builds and open to-dos.
+
+    With no `trial` and no step, none of the learner's code is run.
+    """
+    seen = stamps(workspace.folder)
     inventory = Inventory(workspace, step := step_here(workspace, step))
+    files, kept, dropped = _restored(inventory, inventory.solved, trial)
     progress = _progress_at(workspace, step) if step else workspace.progress
     # Every path of the course is named, so two resets in a row leave no mixture.
     plan: dict[str, bytes | None] = dict.fromkeys(sorted(inventory.elsewhen))
     plan |= dict.fromkeys([*inventory.strays, *plan_data(workspace).plan])
-    plan |= inventory.expected | inventory.checks
+    plan |= files | inventory.checks
     plan |= {
         p: new for p, new in inventory.starters.items() if inventory.read(p) is None
     }
+    plan |= inventory.lost
     plan |= given_after(workspace.course, progress.step, workspace.folder)
     plan[PROGRESS] = progress.to_bytes()
-    return Reset(workspace, f"labs reset {step or ''}".strip(), _tidy(workspace, plan))
+    command = f"labs reset {step or ''}".strip()
+    return Reset(workspace, command, _tidy(workspace, plan), seen, kept, dropped)
 
 
 def plan_data(workspace: Workspace) -> Reset:
     """Remove `work/`. The project makes a new one on first use."""
     own_path(workspace.folder, "work")
     plan = dict.fromkeys(files_in(workspace.folder, "work"))
-    return Reset(workspace, "labs reset --data", plan)
+    return Reset(workspace, "labs reset --data", plan, stamps(workspace.folder))
 
 
 def plan_files(workspace: Workspace, step: str | None, names: Sequence[str]) -> Reset:
     """Restore some files or folders. Stray code among them is removed."""
+    seen = stamps(workspace.folder)
     inventory = Inventory(workspace, step := step_here(workspace, step))
     choice: dict[str, bytes | None] = dict.fromkeys(inventory.strays)
-    choice |= inventory.expected | inventory.checks | inventory.starters
+    choice |= (
+        inventory.expected | inventory.checks | inventory.starters | inventory.lost
+    )
     wanted = chosen_paths(workspace, names, [*choice, PROGRESS], inventory.elsewhen)
-    plan = {path: new for path, new in choice.items() if is_under(path, *wanted)}
+    paths = [path for path in choice if is_under(path, *wanted)]
+    files, kept, dropped = _restored(inventory, paths, trial=True)
+    plan = {path: files.get(path, choice[path]) for path in paths}
     if plan and not step:
         plan |= given_after(workspace.course, workspace.step, workspace.folder, plan)
     if PROGRESS in wanted:
         plan[PROGRESS] = workspace.progress.to_bytes()
     words = ["labs reset", step, *(f"--file {quoted(path)}" for path in wanted)]
-    return Reset(workspace, " ".join(filter(None, words)), _tidy(workspace, plan))
+    command = " ".join(filter(None, words))
+    return Reset(workspace, command, _tidy(workspace, plan), seen, kept, dropped)
+
+
+def _restored(
+    inventory: Inventory, paths: Collection[str], trial: bool
+) -> tuple[Files, list[str], list[str]]:
+    """Naming a step asks for the course's own answers."""
+    if inventory.step:
+        return inventory.solved, [], []
+    return with_passed_builds(inventory, paths, trial)
 
 
 def chosen_paths(
@@ -124,7 +153,7 @@ def chosen_paths(
 def apply_reset(reset: Reset) -> Backup | None:
     """Back up, make the changes, and remove the folders that this leaves empty."""
     folder = reset.workspace.folder
-    backup = apply_plan(folder, reset.plan, reset.command)
+    backup = apply_plan(folder, reset.plan, reset.command, seen=reset.seen)
     removed = [PurePosixPath(path) for path, new in reset.plan.items() if new is None]
     # The same command may have removed files before, and then been killed.
     with suppress(LabsError):
@@ -146,10 +175,10 @@ def remove_empty(folder: Path, paths: Iterable[str]) -> None:
             place.rmdir()
 
 
-def _tidy(workspace: Workspace, plan: Plan) -> Plan:
+def _tidy(workspace: Workspace, plan: Mapping[str, bytes | None]) -> Plan:
     """A file that differs only in its line ends stays as it is."""
-    mine = {path: read_file(workspace.folder, path) for path in plan}
-    return {p: mine[p] if as_good(p, mine[p], new) else new for p, new in plan.items()}
+    mine = {p: read_file(workspace.folder, p) for p in plan if plan[p] is not None}
+    return {**plan, **{p: mine[p] for p in mine if as_good(p, mine[p], plan[p])}}
 
 
 def _progress_at(workspace: Workspace, step: str) -> Progress:

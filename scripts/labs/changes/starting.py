@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from labs.changes.learner_code import with_additions
+from labs.changes.learner_code import with_answers
 from labs.checks.answers import Answer
 from labs.checks.runner import run_tests
 from labs.curriculum.manifest import Exercise, Lesson
@@ -14,7 +14,8 @@ from labs.curriculum.steps import (
     same_text,
     starter,
 )
-from labs.curriculum.todos import function_text, with_function, with_todo
+from labs.curriculum.todos import function_text, with_todo
+from labs.project.passed import read_passed
 from labs.project.progress import Outcome, Progress
 from labs.project.workspace import Workspace
 from labs.storage.plan import read_file
@@ -28,6 +29,7 @@ class Start:
     plan: dict[str, bytes | None] = field(default_factory=dict)
     saved: list[str] = field(default_factory=list)  # files with the learner's edits
     carried: list[str] = field(default_factory=list)  # their functions that stay
+    passed: Files = field(default_factory=dict)  # copies of answers that pass
 
 
 def unfinished_builds(workspace: Workspace, lesson: Lesson) -> list[Exercise]:
@@ -56,6 +58,12 @@ def plan_start(workspace: Workspace, lesson: Lesson, fill: list[Exercise]) -> St
     if goal >= workspace.done:
         _plan_code(workspace, lesson, fill, start)
         _mark_earlier(workspace, goal, fill, start.progress)
+        for exercise in workspace.exercises if goal > workspace.done else []:
+            answer = Answer(exercise, workspace, workspace)
+            just_ran = exercise.kind == "build" or not answer.outcome
+            solved = start.progress.exercises.get(exercise.id) == "solved"
+            if solved and just_ran and exercise not in fill and answer.arrived:
+                start.passed |= answer.copies()
         start.progress.step = lesson.id
         if lesson.id not in start.progress.started:
             start.progress.started.append(lesson.id)
@@ -71,6 +79,7 @@ def missing_turn_files(workspace: Workspace, lesson: Lesson) -> Files:
         here = course.home_step(exercise) in workspace.track.steps
         if exercise.kind == "turn" and here:
             files |= starter(course, exercise) | check_files(course, exercise)
+            files |= read_passed(workspace.folder, exercise)[1]
     return {
         p: new for p, new in files.items() if read_file(workspace.folder, p) is None
     }
@@ -131,10 +140,10 @@ def _carry(
             theirs = function_text(old[path], name)
             own = function_text(mine[path], name) not in (None, theirs)
             if own and function_text(new[path], name) == theirs and target not in names:
-                source = carried.get(path) or with_additions(
-                    new[path], old[path], plain(mine[path])
+                source = carried.get(path, new[path])
+                carried[path] = with_answers(
+                    source, old[path], plain(mine[path]), [name]
                 )
-                carried[path] = with_function(source, name, plain(mine[path]))
                 names.append(target)
     return carried, names
 

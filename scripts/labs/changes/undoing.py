@@ -12,8 +12,9 @@ from labs.storage.backups import (
     is_unfinished,
     read_backup,
 )
-from labs.storage.listing import files_in
-from labs.storage.plan import apply_plan, digest, read_file
+from labs.storage.files import digest, find_file
+from labs.storage.listing import Stamps, files_in, stamps
+from labs.storage.plan import apply_plan
 
 UNDO = "labs undo "
 
@@ -23,9 +24,10 @@ class Undo:
     """Takes back these backups' commands. The oldest is first."""
 
     backups: list[Backup]
-    plan: dict[str, bytes | None] = field(default_factory=dict)
+    plan: dict[str, bytes | Path | None] = field(default_factory=dict)
     modes: dict[str, int] = field(default_factory=dict)
     edited: list[str] = field(default_factory=list)  # changed by the learner since
+    seen: Stamps | None = None
 
 
 def plan_undo(folder: Path, number: int | None) -> Undo:
@@ -36,7 +38,9 @@ def plan_undo(folder: Path, number: int | None) -> Undo:
     number = _last_command(folder, numbers[-1]) if number is None else number
     if number not in numbers:
         raise LabsError(f"There is no backup {number}. `labs undo --list` shows them.")
-    undo = Undo([read_backup(folder, n) for n in numbers if n >= number])
+    undo = Undo(
+        [read_backup(folder, n) for n in numbers if n >= number], seen=stamps(folder)
+    )
     latest: dict[str, str | None] = {}
     for backup in undo.backups:
         for change in backup.changes:
@@ -44,7 +48,7 @@ def plan_undo(folder: Path, number: int | None) -> Undo:
             latest[path] = change.after
             if path in undo.plan:
                 continue
-            undo.plan[path] = read_file(folder, saved) if change.before else None
+            undo.plan[path] = find_file(folder, saved) if change.before else None
             if digest(undo.plan[path]) != change.before:
                 raise LabsError(
                     f"{saved} is missing or was edited, so the undo would not be "
@@ -54,8 +58,7 @@ def plan_undo(folder: Path, number: int | None) -> Undo:
             if change.mode is not None:
                 undo.modes[path] = change.mode
     for path, old in undo.plan.items():
-        now = read_file(folder, path)
-        if now not in (None, old) and digest(now) != latest[path]:
+        if digest(find_file(folder, path)) not in (None, digest(old), latest[path]):
             undo.edited.append(path)
     # Data that was made since does not belong with the data that comes back.
     if any(path.startswith("work/") for path in undo.plan):
@@ -66,7 +69,7 @@ def plan_undo(folder: Path, number: int | None) -> Undo:
 def apply_undo(folder: Path, undo: Undo) -> Backup | None:
     """An undo is a plan like any other, so it has a backup of its own."""
     backup = apply_plan(
-        folder, undo.plan, f"{UNDO}{undo.backups[0].number}", undo.modes
+        folder, undo.plan, f"{UNDO}{undo.backups[0].number}", undo.modes, undo.seen
     )
     remove_empty(folder, {path for each in undo.backups for path in each.new_folders})
     return backup

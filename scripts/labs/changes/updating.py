@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from labs.changes.learner_code import with_additions
+from labs.changes.learner_code import with_answers
 from labs.changes.merging import merge
 from labs.changes.starting import builds
 from labs.curriculum.steps import plain, same_text
@@ -11,6 +11,7 @@ from labs.project.baseline import given_after, read_given
 from labs.project.inventory import Inventory
 from labs.project.syntax import syntax_error
 from labs.project.workspace import Workspace
+from labs.storage.listing import Stamps, stamps
 from labs.storage.plan import read_file
 
 
@@ -21,12 +22,15 @@ class Update:
     plan: dict[str, bytes | None] = field(default_factory=dict)
     clashes: list[str] = field(default_factory=list)  # a fix was left out of these
     unknown: list[str] = field(default_factory=list)  # no record of how these began
+    unreadable: list[str] = field(default_factory=list)  # clashes that do not parse
+    seen: Stamps | None = None
 
 
 def plan_update(workspace: Workspace) -> Update:
     """Bring the folder's own step up to date. Progress and `work/` do not change."""
     course, folder, step = workspace.course, workspace.folder, workspace.step
-    inventory, update = Inventory(workspace), Update()
+    inventory, update = Inventory(workspace), Update(seen=stamps(folder))
+    owed = []  # Their record stays as it is, so that the next update tries again.
     given = read_given(course, step, folder)
     reached = builds(workspace.track.lessons[: workspace.done])
     functions = [function for exercise in reached for function in exercise.functions]
@@ -40,21 +44,24 @@ def plan_update(workspace: Workspace) -> Update:
             continue
         names = [name for file, name in functions if file == path]
         mine = plain(mine)
-        if theirs is None or (names and syntax_error(path, mine)):
-            new, whole = mine, False
-        elif base is None:
-            new, whole = _with_answers(plain(theirs), mine, names), True
+        new, whole = mine, False
+        if theirs is not None and syntax_error(path, mine):
+            update.unreadable.append(path)
+        elif theirs is not None and base is None:
+            new, whole = with_answers(plain(theirs), plain(theirs), mine, names), True
             update.unknown += [path] if new != mine else []
-        else:
+        elif theirs is not None and base is not None:
             new, whole = _merged(base, mine, plain(theirs), names)
-        if new != mine and syntax_error(path, new):
+        if syntax_error(path, new):
             new, whole = mine, False
         update.plan |= {path: new} if new != mine else {}
-        update.clashes += [] if whole else [path]
+        owed += [] if whole or theirs is None else [path]
+        if not whole or _rivals(base or b"", mine, theirs or b"", names):
+            update.clashes.append(path)
     for path, check in inventory.checks.items():
         if not same_text(read_file(folder, path), check):
             update.plan[path] = check
-    update.plan |= given_after(course, step, folder)
+    update.plan |= given_after(course, step, folder, owed=owed)
     return update
 
 
@@ -63,11 +70,6 @@ def _merged(
 ) -> tuple[bytes, bool]:
     """A Build's function is never a blend: it is the learner's, or the course's."""
     own = [n for n in names if function_text(mine, n) != function_text(base, n)]
-    fixed = any(
-        function_text(theirs, name)
-        not in (function_text(base, name), function_text(mine, name))
-        for name in own
-    )
     rest = mine
     for name in own:
         rest, theirs = (
@@ -77,13 +79,12 @@ def _merged(
     merged, whole = merge(base, rest, theirs)
     for name in own:
         merged = with_function(merged, name, mine)
-    return merged, whole and not fixed
+    return merged, whole
 
 
-def _with_answers(theirs: bytes, mine: bytes, names: list[str]) -> bytes:
-    """The course's file, with the learner's Builds and the helpers that they added."""
-    own = [n for n in names if function_text(mine, n) != function_text(theirs, n)]
-    new = with_additions(theirs, theirs, mine) if own else theirs
-    for name in own:
-        new = with_function(new, name, mine)
-    return new
+def _rivals(base: bytes, mine: bytes, theirs: bytes, names: list[str]) -> bool:
+    """Whether the course changed its answer to a Build that the learner wrote."""
+    versions = (
+        {function_text(each, n) for each in (base, mine, theirs)} for n in names
+    )
+    return any(len(texts - {None}) == 3 for texts in versions)

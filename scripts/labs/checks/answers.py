@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from labs.checks.pytest_process import Standby
 from labs.checks.results import CheckResult
 from labs.checks.runner import run_check
 from labs.curriculum import steps
 from labs.curriculum.manifest import Exercise
 from labs.curriculum.todos import function_text
 from labs.errors import LabsError
+from labs.project.passed import as_passed, read_passed
 from labs.project.progress import Outcome, editing_progress
 from labs.project.workspace import Workspace
-from labs.storage.plan import read_file
+from labs.storage.files import read_file, replace_record
+from labs.storage.plan import folder_lock
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,9 @@ class Answer:
             if path in theirs
         )
 
-    def check(self, overlay: Mapping[str, bytes] | None = None) -> CheckResult:
+    def check(
+        self, overlay: Mapping[str, bytes] | None = None, standby: Standby | None = None
+    ) -> CheckResult:
         """Run the exercise's check, on the files as they are or with `overlay`."""
         home, course = self.home, self.home.course
         return run_check(
@@ -67,6 +72,7 @@ class Answer:
             step=home.step,
             overlay=overlay,
             project=home.imported_project,
+            standby=standby,
         )
 
     def earns_credit(self) -> bool:
@@ -77,6 +83,18 @@ class Answer:
         )
         taken = self.outcome == "solution taken"
         return not taken and not (given and self.is_the_solution())
+
+    def copies(self) -> steps.Files:
+        """The files that keep it. The course's answer never replaces the learner's."""
+        if self.is_the_solution() and read_passed(self.home.folder, self.exercise)[0]:
+            return {}
+        return as_passed(self.exercise, self.home.step, self.files())
+
+    def keep(self) -> None:
+        """Keep a copy of the answer, which has just passed."""
+        with folder_lock(self.home.folder):
+            for path, content in self.copies().items():
+                replace_record(self.home.folder, path, content)
 
     def record(self, outcome: Outcome) -> None:
         """Store an outcome."""

@@ -1,4 +1,4 @@
-"""A pytest plugin that reports to `labs check`, one JSON object a line.
+"""A pytest plugin that reports each outcome, one JSON object a line.
 
 It is copied out and runs on the learner's Python, so it imports nothing of the tool.
 """
@@ -13,6 +13,8 @@ import pytest
 
 REPORT = Path(__file__).with_name("report.jsonl")
 PROJECT = Path.cwd()
+# What a typing slip raises. A test that ends in one says nothing about behaviour.
+SLIPS = (SyntaxError, ImportError, NameError)
 
 
 def _write(**event: object) -> None:
@@ -20,7 +22,8 @@ def _write(**event: object) -> None:
         file.write(json.dumps(event) + "\n")
 
 
-def _failed(test: str, error: BaseException) -> None:
+def _failed(test: str, error: BaseException, loading: bool = True) -> None:
+    slip = isinstance(error, SLIPS) and not isinstance(error, UnboundLocalError)
     if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
         error = error.__cause__
     spots = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
@@ -34,7 +37,8 @@ def _failed(test: str, error: BaseException) -> None:
         if Path(file).is_relative_to(PROJECT)
     ]
     kind, place = type(error).__name__, places[-1] if places else ""
-    _write(event="failed", test=test, kind=kind, text=text[:2000], place=place)
+    details = {"kind": kind, "text": text[:2000], "place": place}
+    _write(event="failed", test=test, broken=slip or loading, **details)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -49,7 +53,12 @@ def pytest_load_initial_conftests() -> Any:
 
 def pytest_exception_interact(call: pytest.CallInfo[Any], report: Any) -> None:
     if call.excinfo:
-        _failed(report.nodeid, call.excinfo.value)
+        _failed(report.nodeid, call.excinfo.value, call.when == "collect")
+
+
+def pytest_deselected(items: list[pytest.Item]) -> None:
+    for item in items:
+        _write(event="skipped", test=item.nodeid)
 
 
 def pytest_collectstart(collector: pytest.Collector) -> None:
@@ -79,4 +88,5 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
 
 def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
     _write(event="ended", tests=session.testscollected, status=int(exitstatus))
-    gc.freeze()  # The verdict is in, so spare pytest and Python their slow tidying up.
+    if session.config.option.tbstyle == "no":  # Only the report will be read,
+        gc.freeze()  # so spare pytest and Python their slow tidying up.

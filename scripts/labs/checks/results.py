@@ -90,10 +90,15 @@ class CheckResult:
         return wrap("\n".join(parts), "  ")
 
 
+def read_events(report: Path) -> list[dict[str, Any]]:
+    """What the plugin wrote."""
+    lines = report.read_text(encoding="utf-8").split("\n") if report.exists() else []
+    return [json.loads(line) for line in lines[:-1]]  # the last is empty, or cut off
+
+
 def read_report(report: Path, scratch: Path, problem: str | None) -> CheckResult:
     """Make a result from the plugin's report. `problem` is one already known."""
-    lines = report.read_text(encoding="utf-8").split("\n") if report.exists() else []
-    events = [json.loads(line) for line in lines[:-1]]  # the last is empty, or cut off
+    events = read_events(report)
     names = [event["event"] for event in events]
     failures = tuple(
         Failure(e["test"], e["kind"], _repeatable(e["text"], scratch), e["place"])

@@ -2,11 +2,12 @@
 
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from labs.checks.pytest_process import NOT_INHERITED as NOT_INHERITED
+from labs.checks.pytest_process import REPORT, Standby, run_pytest, steady
 from labs.checks.results import CheckResult, read_report
 from labs.curriculum.course import Course
 from labs.curriculum.manifest import Exercise
@@ -17,13 +18,10 @@ from labs.runtime.envs import (
     requirements_text,
     venv_python,
 )
-from labs.runtime.processes import ends_within, stop_tree
+from labs.storage.listing import CACHES, is_environment
 
 TIME_LIMIT = 120.0
-NOT_CODE = {".git", ".labs", ".venv", "__pycache__", "node_modules"}
-NOT_CODE |= {".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
-# A variable left over from a lesson or another tool must not change a verdict.
-NOT_INHERITED = ("PYTEST_", "PYTHON", "RESOLVER_", "LARKFIELD_")
+NOT_CODE = CACHES | {".git", ".labs", ".venv", "node_modules"}
 NO_PYTEST = "This Python cannot start pytest. Run `labs doctor` to see why."
 
 
@@ -38,6 +36,7 @@ def run_check(
     timeout: float | None = TIME_LIMIT,
     env: Mapping[str, str] | None = None,
     project: Path | None = None,
+    standby: Standby | None = None,
 ) -> CheckResult:
     """Check one exercise in a folder, which is not changed.
 
@@ -60,6 +59,7 @@ def run_check(
         timeout=timeout,
         env=env,
         project=project,
+        standby=standby,
     )
 
 
@@ -75,15 +75,16 @@ def run_tests(
     env: Mapping[str, str] | None = None,
     project: Path | None = None,
     keep_going: bool = False,
+    standby: Standby | None = None,
 ) -> CheckResult:
     """Run the course's tests of a step (all, or `paths`) on a copy of a folder.
 
     `overlay` is written over the copy. `python` defaults to the folder's own, or a
     cached one. `env` replaces the inherited variables. A lab imports `project`.
-    With `keep_going`, a test file that does not load stops no other.
+    With `keep_going`, a test file that does not load stops no other. A `standby`
+    saves the wait for Python to start.
     """
-    inherited = os.environ if env is None else env
-    variables = {k: v for k, v in inherited.items() if not k.startswith(NOT_INHERITED)}
+    variables = steady(os.environ if env is None else env)
     if project:
         variables["RESOLUTION_WORKFLOW"] = str(project.resolve())
     tests = _test_files(course, step)
@@ -92,11 +93,12 @@ def run_tests(
         return CheckResult(problem=f"There are no tests at {step}.")
     paths = [*paths, "--continue-on-collection-errors"] if keep_going else paths
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        copy = Path(name).resolve() / course.track_of(step).name
+        scratch = standby.scratch if standby else Path(name).resolve()
+        copy = scratch / course.track_of(step).name
         _copy_code(folder, copy)
         write_files(copy, {**tests, **(overlay or {})})
         chosen = python or python_for(course, step, folder)
-        result = _pytest(chosen, copy, paths, variables, timeout)
+        result = _pytest(chosen, copy, paths, variables, timeout, standby)
         if result.problem == NO_PYTEST and not python:
             chosen = cached_python(sources_at(course, step)["requirements.txt"])
             result = _pytest(chosen, copy, paths, variables, timeout)
@@ -130,7 +132,7 @@ def _copy_code(folder: Path, copy: Path) -> None:
             or (place := Path(parent, name)) == folder / "work"
             or place.is_symlink()
             or not (place.is_file() or place.is_dir())
-            or (place / "pyvenv.cfg").exists()
+            or (place.is_dir() and is_environment(p.name for p in place.iterdir()))
         ]
 
     shutil.copytree(folder, copy, ignore=left_out, copy_function=shutil.copyfile)
@@ -142,35 +144,18 @@ def _pytest(
     paths: Sequence[str],
     variables: dict[str, str],
     timeout: float | None,
+    standby: Standby | None = None,
 ) -> CheckResult:
     scratch = copy.parent
-    plugin = scratch / "plugin" / "labs_report.py"
-    source = Path(__file__).with_name("report_plugin.py").read_bytes()
-    write_files(plugin.parent, {plugin.name: source})
-    command = [str(python), "-m", "pytest", "-c", "pyproject.toml", "--tb=no"]
-    command += ["-p", plugin.stem, "-p", "no:cacheprovider"]
-    command += [f"--basetemp={scratch / 'tmp'}", *paths]
-    # pytest words its messages differently when it sees these two.
-    quiet = {k: v for k, v in variables.items() if k not in ("CI", "BUILD_NUMBER")}
-    steady = {"PYTHONPATH": str(plugin.parent), "PYTHONHASHSEED": "0", "PY_COLORS": "0"}
+    words = ["-c", "pyproject.toml", "--tb=no", "-p", "no:cacheprovider"]
+    words += [f"--basetemp={scratch / 'tmp'}", *paths]
     try:
-        process = subprocess.Popen(
-            command,
-            cwd=copy,
-            env=quiet | steady,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
+        status = run_pytest(
+            python, copy, words, variables, scratch, timeout, standby=standby
         )
     except OSError:
         return CheckResult(problem=NO_PYTEST)
-    try:
-        ended = ends_within(process, timeout)
-    finally:
-        stop_tree(process)
-    report = plugin.with_name("report.jsonl")
-    problem = None if report.exists() else NO_PYTEST
-    if not ended:
+    problem = None if (scratch / REPORT).exists() else NO_PYTEST
+    if status is None:
         problem = f"Stopped after {timeout:g} seconds. Is there a loop that never ends?"
-    return read_report(report, scratch, problem)
+    return read_report(scratch / REPORT, scratch, problem)

@@ -8,7 +8,7 @@ from labs.curriculum.course import Course
 from labs.project.locating import open_for_repair
 from labs.project.progress import PROGRESS
 from labs.project.workspace import NoProjectError, Workspace
-from labs.storage.listing import LEFT_ALONE, files_in, is_link
+from labs.storage.listing import LEFT_ALONE, files_in, is_environment, is_link
 
 DEEPEST = 5
 
@@ -18,7 +18,7 @@ def workspaces_in(course: Course, folder: Path, depth: int = 0) -> list[Workspac
     with suppress(NoProjectError):  # a folder of the course itself
         if workspace := open_for_repair(course, folder):
             return [workspace]
-    if depth == DEEPEST or (folder / "pyvenv.cfg").exists():
+    if depth == DEEPEST or is_environment(p.name for p in folder.iterdir()):
         return []
     return [
         workspace

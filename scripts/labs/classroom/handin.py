@@ -6,6 +6,7 @@ from labs.curriculum.steps import sources_at
 from labs.project.baseline import GIVEN
 from labs.project.inventory import is_under
 from labs.project.locating import open_for_repair
+from labs.project.passed import PASSED
 from labs.project.progress import PROGRESS
 from labs.project.workspace import Workspace
 from labs.storage.listing import files_in
@@ -32,6 +33,7 @@ def files_to_hand_in(workspace: Workspace) -> tuple[dict[str, Path], list[str]]:
     folder, top = workspace.folder, workspace.track.name
     given = sources_at(workspace.course, workspace.step)
     records = [path for path in (PROGRESS, GIVEN) if (folder / path).is_file()]
+    records += files_in(folder, PASSED)
     files, large = {}, []
     for path in [*files_in(folder), *records]:
         pure = PurePosixPath(path)

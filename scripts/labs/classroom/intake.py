@@ -16,7 +16,7 @@ from zipfile import BadZipFile, ZipFile
 from labs.classroom.archives import HANDIN
 from labs.classroom.handin import is_secret
 from labs.errors import LabsError
-from labs.storage.listing import LEFT_ALONE, is_link
+from labs.storage.listing import LEFT_ALONE, is_environment, is_link
 
 MB = 1_000_000
 LARGEST_ZIP, LARGEST_INDEX = 500 * MB, 10 * MB
@@ -114,7 +114,8 @@ class Copier:
         for parent, folders, names in os.walk(source):
             here = Path(parent)
             parts = here.relative_to(source).parts
-            if "pyvenv.cfg" in names or (here / "snapshots/start.toml").is_file():
+            course = (here / "snapshots/start.toml").is_file()
+            if course or is_environment([*folders, *names]):
                 folders.clear()
                 continue
             self._count(parts, 0)
@@ -139,7 +140,9 @@ class Copier:
             if not entry.filename.endswith(("/", "\\"))
         }
         # Environments under any name, and a copy of the course itself.
-        foreign = {p[:-1] for p in entries if p[-1:] == ("pyvenv.cfg",)}
+        foreign = {
+            p[:-n] for p in entries for n in (1, 2) if is_environment(p[-n:][:1])
+        }
         foreign |= {p[:-2] for p in entries if p[-2:] == ("snapshots", "start.toml")}
         kept = {
             parts: entry

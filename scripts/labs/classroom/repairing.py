@@ -66,7 +66,7 @@ def plan_repair(
         found = unpack(course, path, scratch)
     folders = furthest(course, found)
     resets = [
-        plan_reset(each)
+        plan_reset(each, trial=False)
         for each in folders
         if each is folders[0]
         or diagnose(course, each.folder, machine=False, tests=False).faults

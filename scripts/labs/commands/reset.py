@@ -21,7 +21,8 @@ from labs.output import agree, say, say_next
 from labs.project.inventory import open_builds
 from labs.project.locating import find_for_repair, typed
 from labs.project.workspace import Workspace
-from labs.runtime.venvs import mend_venv, venv_trouble
+from labs.runtime.envs import is_conda
+from labs.runtime.venvs import CONDA, mend_venv, venv_trouble
 
 
 def command(
@@ -46,6 +47,13 @@ def command(
     else:
         reset = (
             plan_files(workspace, step, files) if files else plan_reset(workspace, step)
+        )
+    if reset.kept:
+        say(f"Your passed Builds stay: {', '.join(reset.kept)}.")
+    if reset.dropped:
+        say(
+            "No version of these Builds was seen to pass with the course's files, so "
+            f"they get the course's answer: {', '.join(reset.dropped)}."
         )
     if dry_run:
         say("\n".join(reset.lines()) or "No file would change.")
@@ -77,7 +85,8 @@ def _files(reset: Reset, step: str, yes: bool) -> None:
         say(f"Done. Your versions are in {backup.files}." if saved else "Done.")
         say(f"To take this back:\n  {typed('labs undo')}")
     else:
-        say(f"No file of the project had to change: they are as at {step}.")
+        rest = "apart from your Builds, " if reset.kept else ""
+        say(f"No file of the project had to change: {rest}they are as at {step}.")
 
 
 def _finish(workspace: Workspace, step: str | None) -> None:
@@ -96,8 +105,10 @@ def _environment(workspace: Workspace, step: str | None, dry_run: bool) -> bool:
     ]
     if dry_run:
         if trouble := venv_trouble(folder / ".venv", requirements):
-            say(f"{trouble.cause} A reset would mend that.")
+            own = trouble.kind == "conda"
+            say(f"{trouble.cause} {CONDA if own else 'A reset would mend that.'}")
         return bool(trouble)
     if done := mend_venv(folder, requirements):
-        say(f"{done} Activate it:\n{how_to_enter(folder)}")
+        conda = is_conda(folder / ".venv")
+        say(done if conda else f"{done} Activate it:\n{how_to_enter(folder)}")
     return bool(done)

@@ -11,6 +11,7 @@ from labs.curriculum.todos import with_function
 from labs.output import confirm, say, say_next
 from labs.project.progress import PROGRESS, Outcome
 from labs.project.workspace import find_workspace
+from labs.storage.listing import stamps
 from labs.storage.plan import apply_plan
 
 
@@ -25,6 +26,7 @@ def command(
 ) -> None:
     """Show how the solution differs from your answer, and offer to take it."""
     answer = open_answer(find_workspace(), name)
+    seen = stamps(answer.home.folder)
     exercise, mine = answer.exercise, answer.files()
     files = {
         p: new for p, new in _solved(answer).items() if not same_text(mine[p], new)
@@ -49,7 +51,7 @@ def command(
     if answer.owner.folder == home.folder:
         home.progress.exercises[exercise.id] = outcome
         plan[PROGRESS] = home.progress.to_bytes()
-    backup = apply_plan(home.folder, plan, f"labs solution {exercise.id}")
+    backup = apply_plan(home.folder, plan, f"labs solution {exercise.id}", seen=seen)
     answer.record(outcome)
     say(f"Took the solution to {exercise.id}.")
     if backup and saved:

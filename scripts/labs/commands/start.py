@@ -18,6 +18,7 @@ from labs.output import confirm, say, say_next
 from labs.project.baseline import given_after
 from labs.project.progress import PROGRESS
 from labs.project.workspace import Workspace, find_workspace, shown
+from labs.storage.listing import stamps
 from labs.storage.plan import apply_plan
 
 
@@ -59,7 +60,7 @@ def command(
 
 
 def _start(workspace: Workspace, lesson: Lesson, yes: bool) -> None:
-    fill = unfinished_builds(workspace, lesson)
+    seen, fill = stamps(workspace.folder), unfinished_builds(workspace, lesson)
     names = ", ".join(exercise.id for exercise in fill)
     if fill and not yes:
         say(f"{lesson.id} builds on work that is not finished: {names}.")
@@ -73,8 +74,8 @@ def _start(workspace: Workspace, lesson: Lesson, yes: bool) -> None:
     plan, step = dict(start.plan), start.progress.step
     if plan:
         plan |= given_after(workspace.course, step, workspace.folder, start.plan)
-    plan[PROGRESS] = start.progress.to_bytes()
-    backup = apply_plan(workspace.folder, plan, f"labs start {lesson.id}")
+    plan |= start.passed | {PROGRESS: start.progress.to_bytes()}
+    backup = apply_plan(workspace.folder, plan, f"labs start {lesson.id}", seen=seen)
 
     if start.progress.step != lesson.id:
         say(f"You are past {lesson.id}, so your code stays at {workspace.step}.")

@@ -22,23 +22,31 @@ def command(
         say(f"The course's fixes to {workspace.step}:")
         say("\n".join(lines) if dry_run else shortened(lines))
     elif not update.clashes:
-        say("You have every fix that is in your copy of the course.")
+        say(
+            "You have every fix that is in your copy of the course, apart from any "
+            "inside a Build that you wrote. An update never changes those."
+        )
     if update.unknown:
         say(
             "There is no record of how these files began, so your edits cannot be "
             "told from the course's fixes. Your Builds stay. Any other edit of yours "
             f"goes into the backup: {', '.join(update.unknown)}."
         )
-    if update.clashes:
+    if update.unreadable:
+        say(
+            "These files have a syntax error, so you do not have their fixes yet: "
+            f"{', '.join(update.unreadable)}. Mend them, then run `labs update` again."
+        )
+    if clashes := [path for path in update.clashes if path not in update.unreadable]:
         say("You and the course changed the same part of a file. Yours stays. Compare:")
-        for path in update.clashes:
+        for path in clashes:
             say(f"  {typed(f'labs diff --file {quoted(path)}')}")
     if dry_run:
         say("This was a dry run. Nothing was changed.")
         return
     if lines:
         agree("Go ahead? Your files are backed up first.", yes)
-    backup = apply_plan(folder, update.plan, "labs update")
+    backup = apply_plan(folder, update.plan, "labs update", seen=update.seen)
     if backup and lines:
         say(f"Done. The files as they were are in {backup.files}.")
     requirements = sources_at(workspace.course, workspace.step)["requirements.txt"]

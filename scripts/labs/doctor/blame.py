@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from labs.checks.results import CheckResult
@@ -28,6 +28,7 @@ class Bench:
     limit: float = field(default_factory=lambda: PATIENCE)
     trials: int = 0
     _baseline: CheckResult | None = None
+    fewest: int = 0  # A whole run with fewer tests has failed.
 
     @property
     def test_files(self) -> list[str]:
@@ -42,6 +43,8 @@ class Bench:
             baseline = self.baseline()
             if self.limit > limit:
                 return self._run(changes, only, self.limit) if changes else baseline
+        if result.ok and not only and result.passed < self.fewest:
+            return replace(result, problem="Some of the course's tests do not run.")
         return result
 
     def baseline(self) -> CheckResult:

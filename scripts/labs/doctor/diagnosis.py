@@ -14,6 +14,7 @@ from labs.doctor.blame import MOST_TRIALS, Bench, Changes, culprits
 from labs.doctor.contents import content_findings
 from labs.doctor.environment import database_findings, venv_findings
 from labs.doctor.findings import Diagnosis, Finding, Tests, reset_files, some
+from labs.doctor.strayed import changed_test_findings, renamed_findings
 from labs.errors import LabsError
 from labs.output import quoted
 from labs.project.inventory import Inventory, as_good, is_under
@@ -48,6 +49,7 @@ def diagnose(
         *layout.record_findings(inventory),
         *layout.copy_findings(inventory),
         *layout.mixed_findings(inventory),
+        *renamed_findings(inventory),
     ]
     findings += layout.missing_findings(
         inventory, {p for f in findings for p in f.paths}
@@ -78,6 +80,9 @@ def diagnose(
             bench = Bench(workspace, inventory.solved, python, timeout, env)
             findings = list(_test(bench, changes, diagnosis))
         diagnosis.findings += findings
+    if machine:  # A hand-in is graded by the course's tests, whatever its own say.
+        explained = [path for fault in diagnosis.faults for path in fault.paths]
+        diagnosis.findings += changed_test_findings(inventory, explained)
     diagnosis.findings.sort(key=lambda finding: not finding.fault)
     return diagnosis
 
@@ -113,6 +118,10 @@ def _test(bench: Bench, changes: Changes, diagnosis: Diagnosis) -> Iterator[Find
         expected=workspace.course.tests_at(workspace.step),
         summary=result.summary if result.ok or result.failures else "did not finish",
     )
+    if result.ok and result.passed < diagnosis.tests.expected:
+        # Some file takes tests away, so seek it as if it made them fail.
+        bench.fewest = diagnosis.tests.expected
+        result = bench.run(changes)
     if result.ok:
         return
     explained = [path for fault in diagnosis.faults for path in fault.paths]

@@ -12,8 +12,8 @@ from labs.curriculum.steps import sources_at
 from labs.doctor.findings import Finding
 from labs.project.inventory import Inventory, is_under
 from labs.project.workspace import Workspace, shown
-from labs.runtime.envs import venv_python
-from labs.runtime.venvs import venv_trouble
+from labs.runtime.envs import is_conda, venv_python
+from labs.runtime.venvs import CONDA, venv_trouble
 
 SYMPTOMS = {
     "missing": "Python cannot find pytest or the course's other packages.",
@@ -21,6 +21,9 @@ SYMPTOMS = {
     "broken": "The programs in .venv do not start.",
     "python": "The course's code fails on this Python.",
     "packages": "An import fails, or your output differs from the page.",
+    "damaged": "An import of a package fails.",
+    "launcher": "`labs` does not start.",
+    "conda": "The course's code may fail in this environment.",
 }
 
 
@@ -29,18 +32,21 @@ def venv_findings(workspace: Workspace) -> Iterator[Finding]:
     venv = workspace.folder / ".venv"
     requirements = sources_at(workspace.course, workspace.step)["requirements.txt"]
     if not venv.exists():
-        other = os.environ.get("VIRTUAL_ENV")
+        other = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
         if os.environ.get("LABS_CACHED_ENVS") == "1":
             return
         if other and not venv_trouble(Path(other), requirements):
             return  # They keep their environment somewhere else, and it is right.
+    conda = is_conda(venv)
     if trouble := venv_trouble(venv, requirements):
         yield Finding(
             code=f"venv-{trouble.kind}",
             symptom=SYMPTOMS[trouble.kind],
             cause=trouble.cause,
-            advice="Mend the environment. Your files stay as they are:",
-            commands=["labs reset --venv"],
+            advice=CONDA
+            if conda
+            else "Mend the environment. Your files stay as they are:",
+            commands=[] if conda else ["labs reset --venv"],
         )
         return
     python = shutil.which("python")
@@ -55,7 +61,11 @@ def venv_findings(workspace: Workspace) -> Iterator[Finding]:
             symptom="In this terminal, `python` may not find the course's packages.",
             cause="This folder's .venv is not active.",
             advice="Activate it:",
-            commands=[f"{verb} {shown(venv / activate)}"],
+            commands=[
+                "conda activate ./.venv"
+                if conda
+                else f"{verb} {shown(venv / activate)}"
+            ],
             fault=False,
         )
 

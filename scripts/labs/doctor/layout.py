@@ -10,7 +10,7 @@ from labs.curriculum.steps import same_text, sources_at
 from labs.doctor.findings import Finding, reset_files, some
 from labs.output import quoted
 from labs.project.baseline import read_given
-from labs.project.inventory import Inventory
+from labs.project.inventory import Inventory, is_under
 from labs.project.locating import open_for_repair
 from labs.project.progress import PROGRESS, read_progress
 from labs.project.workspace import Workspace, shown
@@ -163,8 +163,10 @@ def missing_findings(inventory: Inventory, explained: set[str]) -> Iterator[Find
     """Files of the step that are gone. Hidden files and pages break nothing."""
     missing = [
         path
-        for path in inventory.solved
-        if not (path.startswith(".") or path.endswith(".md") or path in explained)
+        for path in [*inventory.solved, *inventory.lost]
+        if not (
+            path.startswith(".") or path.endswith(".md") or is_under(path, *explained)
+        )
         and not (inventory.workspace.folder / path).is_file()
     ]
     if missing:
@@ -172,7 +174,7 @@ def missing_findings(inventory: Inventory, explained: set[str]) -> Iterator[Find
             code="missing-files",
             symptom="An import fails, or fewer tests run than the page says.",
             cause=f"Missing: {some(missing)}.",
-            advice="Get the course's files back:",
+            advice="Get them back, with each answer of yours that has passed:",
             commands=[reset_files(missing)],
             paths=missing,
         )

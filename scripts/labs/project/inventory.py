@@ -10,10 +10,12 @@ from labs.curriculum.course import Track
 from labs.curriculum.manifest import Exercise
 from labs.curriculum.steps import Files, files_at, sources_at
 from labs.curriculum.todos import with_todo
+from labs.project.passed import read_passed
 from labs.project.workspace import Workspace
 from labs.storage.listing import files_in
 
 CODE = {".py", ".pyc", ".pyi", ".pyw"}
+LARGEST_SOURCE = 1_000_000
 PYTEST_SETTINGS = {"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
 
 
@@ -79,14 +81,17 @@ class Inventory:
 
     @cached_property
     def turns(self) -> list[Exercise]:
-        """The Your turn exercises that have a file in this folder."""
+        """The Your turn exercises that have a file in this folder, or a copy."""
         course, track = self.workspace.course, self.workspace.track
         return [
             exercise
             for exercise in course.exercises
             if exercise.kind == "turn"
             and course.home_step(exercise) in track.steps
-            and set(exercise.answer_paths + exercise.check_paths) & set(self.present)
+            and (
+                set(exercise.answer_paths + exercise.check_paths) & set(self.present)
+                or read_passed(self.workspace.folder, exercise)[0]
+            )
         ]
 
     @cached_property
@@ -94,6 +99,14 @@ class Inventory:
         """Those exercises' files, as they arrive."""
         found = (steps.starter(self.workspace.course, each) for each in self.turns)
         return {path: content for files in found for path, content in files.items()}
+
+    @cached_property
+    def lost(self) -> Files:
+        """The files of those exercises that are gone, as they last passed."""
+        found = (read_passed(self.workspace.folder, each)[1] for each in self.turns)
+        return {
+            p: c for files in found for p, c in files.items() if self.read(p) is None
+        }
 
     @cached_property
     def checks(self) -> Files:
@@ -140,7 +153,50 @@ class Inventory:
             if (path in misplaced or PurePosixPath(path).suffix in CODE)
             and not is_under(path, *left)
             and not self._is_the_courses(path)
+            and (path in misplaced or not self._is_anothers(path))
         ]
+
+    @cached_property
+    def lookalikes(self) -> dict[str, str]:
+        """Each file that is a course file renamed, moved or copied, and which one."""
+        found = {}
+        for path in self.present:
+            if (
+                not is_under(path, "work", *self.copies, *self.workspace.track.keeps)
+                and path not in (*self.elsewhen, *self.starters, *self.checks)
+                and not (self._is_the_courses(path) or self._is_anothers(path))
+                and (self.workspace.folder / path).stat().st_size < LARGEST_SOURCE
+                and (twin := self._twin(PurePosixPath(path)))
+            ):
+                found[path] = twin
+        return found
+
+    def _twin(self, path: PurePosixPath) -> str | None:
+        """The course file with half its lines, or a missing one with its name."""
+
+        def lines(content: bytes | None) -> set[bytes]:
+            return set(steps.plain(content or b"").splitlines()) - {b""}
+
+        mine, scores = lines(self.read(str(path))), {}
+        for name, content in self.solved.items():
+            if name.endswith(path.suffix):
+                theirs = lines(content)
+                scores[name] = len(mine & theirs) / (len(mine | theirs) or 1)
+                named = PurePosixPath(name).name == path.name != "__init__.py"
+                scores[name] += 0.5 * (named and name not in self.present)
+        return max(
+            (n for n in scores if scores[n] >= 0.5),
+            key=lambda n: scores[n],
+            default=None,
+        )
+
+    def _is_anothers(self, path: str) -> bool:
+        """A hidden folder belongs to some tool, and a clone is another project."""
+        return any(
+            parent.name.startswith(".")
+            or (self.workspace.folder / parent / ".git").exists()
+            for parent in PurePosixPath(path).parents[:-1]
+        )
 
     def _is_the_courses(self, path: str) -> bool:
         """Where letter case does not count, `Tools.py` is the course's `tools.py`."""

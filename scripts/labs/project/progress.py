@@ -7,7 +7,8 @@ from typing import Literal
 
 from pydantic import NonNegativeInt
 
-from labs.storage.plan import folder_lock, own_path, write_to_disk
+from labs.storage.files import replace_record
+from labs.storage.plan import folder_lock
 from labs.storage.versioned import Record, read_record
 
 PROGRESS = ".labs/progress.json"
@@ -38,6 +39,4 @@ def editing_progress(folder: Path, step: str) -> Iterator[Progress]:
     with folder_lock(folder):
         progress = read_progress(folder) or Progress(step=step)
         yield progress
-        spare = own_path(folder, f"{PROGRESS}.new")
-        write_to_disk(spare, progress.to_bytes())
-        spare.replace(own_path(folder, PROGRESS))
+        replace_record(folder, PROGRESS, progress.to_bytes())

@@ -32,14 +32,31 @@ def cache_folder() -> Path:
     return Path(base) / "boundary-labs"
 
 
+def is_conda(venv: Path) -> bool:
+    """Whether conda made this environment. The tool never changes such a one."""
+    return (venv / "conda-meta").is_dir()
+
+
 def venv_python(venv: Path) -> Path:
-    """Where a virtual environment keeps its Python."""
-    return venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    """Where an environment keeps its Python."""
+    if sys.platform == "win32":
+        return venv / ("python.exe" if is_conda(venv) else "Scripts/python.exe")
+    return venv / "bin/python"
 
 
 def make_venv(venv: Path, *requirements: Path, pip: bool = False) -> Path:
     """Make a new environment from requirements files, and return its Python."""
-    _uv("venv", "--no-project", "--python", sys.executable, str(venv))
+    _run(
+        [
+            find_uv(),
+            "--quiet",
+            "venv",
+            "--no-project",
+            "--python",
+            sys.executable,
+            str(venv),
+        ]
+    )
     if requirements:
         install(venv, *requirements, pip=pip)
     return venv_python(venv)
@@ -48,8 +65,13 @@ def make_venv(venv: Path, *requirements: Path, pip: bool = False) -> Path:
 def install(venv: Path, *requirements: Path, pip: bool = False) -> None:
     """Install requirements files into an environment, and pip too if asked."""
     wanted = [word for path in requirements for word in ("-r", str(path))]
-    wanted += ["pip"] if pip else []
-    _uv("pip", "install", "--python", str(venv_python(venv)), *wanted)
+    _install(venv_python(venv), wanted + (["pip"] if pip else []))
+
+
+def reinstall(venv: Path, pins: list[str], *, cache: bool) -> None:
+    """Install these packages again, over their damaged files."""
+    wanted = ["--force-reinstall", "--no-deps", *pins]
+    _install(venv_python(venv), wanted + ([] if cache else ["--no-cache-dir"]))
 
 
 def has_packages(venv: Path, requirements: str) -> bool:
@@ -76,9 +98,8 @@ def cached_python_for(text: str) -> Path:
     def build(venv: Path) -> None:
         listing = venv.with_suffix(".txt")
         listing.write_text(pins, encoding="utf-8")
-        python = make_venv(venv)
-        wanted = ["--compile-bytecode", "-r", str(listing)]  # It is used many times.
-        _uv("pip", "install", "--python", str(python), *wanted)
+        # It is used many times, so its packages are worth compiling.
+        _install(make_venv(venv), ["--compile", "-r", str(listing)])
 
     return _cached(pins, build)
 
@@ -103,7 +124,7 @@ def find_uv() -> str:
     pin = next(line for line in tool.splitlines() if line.startswith("uv=="))
 
     def build(venv: Path) -> None:
-        _run([sys.executable, "-m", "venv", str(venv)])
+        _plain_venv(venv)
         _run([str(venv_python(venv)), "-m", "pip", "install", "--quiet", pin])
 
     return str(_cached(f"pip install {pin}", build).with_stem("uv"))
@@ -124,8 +145,21 @@ def _cached(content: str, build: Callable[[Path], None]) -> Path:
     return python
 
 
-def _uv(*arguments: str) -> None:
-    _run([find_uv(), "--quiet", *arguments])
+def _plain_venv(venv: Path) -> None:
+    _run([sys.executable, "-m", "venv", str(venv)])
+
+
+def _install(python: Path, wanted: list[str]) -> None:
+    """uv is quick. But only pip knows all of pip's settings, so it has the last try."""
+    target = ["--python", str(python)]
+    try:
+        _run([find_uv(), "--quiet", "pip", "install", *target, *wanted])
+    except LabsError as refusal:
+        try:
+            pip = [str(_cached("pip alone", _plain_venv)), "-m", "pip", "--quiet"]
+            _run([*pip, "--retries", "1", *target, "install", *wanted])
+        except LabsError:
+            raise refusal from None
 
 
 def _run(command: list[str]) -> None:
@@ -137,15 +171,21 @@ def _run(command: list[str]) -> None:
     if said := run_installer(command):
         raise LabsError(
             f"Cannot set up a Python environment. The installer said:\n{said}"
-            "The first install needs the network. Mend the cause above, then run "
-            "the same command again."
+            "Mend the cause above, then run the same command again."
         )
 
 
 def run_installer(command: list[str]) -> str | None:
     """Run uv or pip. If it fails, return its last lines, indented."""
+    from labs.runtime.mirrors import uv_variables  # Most commands install nothing.
+
     done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", errors="replace", check=False
+        command,
+        env=uv_variables(),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
     )
     said = (done.stdout + done.stderr).strip().splitlines()[-12:] or ["nothing"]
     return "".join(f"  {line}\n" for line in said) if done.returncode else None

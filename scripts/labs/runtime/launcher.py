@@ -2,9 +2,20 @@
 
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from labs.curriculum.course import PACKAGE, PACKAGED_COURSE
+
+SHELL = "#!/bin/sh\nexec "
+
+
+def launched(folder: Path) -> list[str] | None:
+    """What the launcher in a folder runs. None if there is none of ours."""
+    with suppress(OSError, ValueError):
+        if (text := (folder / "labs").read_text(encoding="utf-8")).startswith(SHELL):
+            return shlex.split(text.removeprefix(SHELL))[:-1]
+    return None
 
 
 def write_launcher(folder: Path) -> None:
@@ -17,8 +28,10 @@ def write_launcher(folder: Path) -> None:
         base = getattr(sys, "_base_executable", sys.executable)
         command = [base, str(PACKAGE.parent / "run.py")]
     script = folder / "labs"
+    if script.exists() and not launched(folder):
+        return  # pip put it there: the tool is installed in this environment.
     folder.mkdir(parents=True, exist_ok=True)
-    script.write_bytes(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode())
+    script.write_bytes(f'{SHELL}{shlex.join(command)} "$@"\n'.encode())
     script.chmod(0o755)
     if sys.platform == "win32":
         _write_batch_file(folder, command)

@@ -4,15 +4,12 @@ All that needs disk space is done first, in `.labs/staging/`. After that there a
 only renames and removals, so a process that is killed leaves every file whole.
 """
 
-import hashlib
-import os
 import shutil
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
-from labs.curriculum.manifest import inside
 from labs.errors import LabsError
 from labs.storage.backups import (
     BACKUPS,
@@ -23,31 +20,50 @@ from labs.storage.backups import (
     is_unfinished,
     read_backup,
 )
+from labs.storage.files import cannot, differs, find_file
+from labs.storage.files import digest as digest
+from labs.storage.files import own_path as own_path
+from labs.storage.files import read_file as read_file
+from labs.storage.files import write_to_disk as write_to_disk
+from labs.storage.listing import Stamps, stamps
 from labs.storage.locks import locked
 
-Plan = Mapping[str, bytes | None]  # a path's new content, or None to remove the file
+# A path's new content, a file to copy it from, or None to remove the file.
+Plan = Mapping[str, bytes | Path | None]
 LOCK, STAGING = ".labs/lock", ".labs/staging"
 BUSY = "Another labs command is changing this folder. Run yours when it has finished."
 
 
 def apply_plan(
-    folder: Path, plan: Plan, reason: str, modes: Mapping[str, int] | None = None
+    folder: Path,
+    plan: Plan,
+    reason: str,
+    modes: Mapping[str, int] | None = None,
+    seen: Stamps | None = None,
 ) -> Backup | None:
     """Make the changes in order, all or none. Return their backup, if there were any.
 
-    A file keeps its permissions, unless `modes` gives it others.
+    A file keeps its permissions, unless `modes` gives it others. `seen` is the folder
+    as it was when the plan was worked out. A file saved since then is not replaced.
     """
     folder = folder.resolve()
     with folder_lock(folder, BUSY):
-        before = {path: read_file(folder, path) for path in plan}
-        changes = {path: new for path, new in plan.items() if new != before[path]}
+        seen = stamps(folder) if seen is None else seen
+        changes = {p: new for p, new in plan.items() if differs(folder, p, new)}
         staging = own_path(folder, STAGING)
         if not changes:
             _close_finished(folder, reason)
             return None
         shutil.rmtree(staging, ignore_errors=True)  # left by a killed process
         try:
-            backup = _stage(folder, changes, before, reason, modes or {})
+            backup = _stage(folder, changes, reason, modes or {})
+            saved = {path for path, *_ in stamps(folder) - seen}
+            if late := [path for path in changes if path.lower() in saved]:
+                _go_back(folder, backup, 0)
+                raise LabsError(
+                    f"{late[0]} was saved after this command began. Nothing was "
+                    "changed. Run the same command again, to see the new plan."
+                )
             _swap(folder, backup)
             (folder / BACKUPS / str(backup.number) / UNFINISHED).unlink()
         finally:
@@ -62,50 +78,12 @@ def folder_lock(folder: Path, refusal: str | None = None) -> Iterator[None]:
         yield
 
 
-def own_path(folder: Path, path: str) -> Path:
-    """The place of `path` in the folder. A path that has a link in it is refused."""
-    place = folder.resolve()
-    for part in PurePosixPath(inside(path)).parts:
-        if place.is_file():
-            raise _in_the_way(folder, place, "a file, where a folder belongs")
-        place /= part
-        # A Windows junction is no symlink, but its real path gives it away.
-        if place.is_symlink() or Path(os.path.realpath(place)) != place:
-            raise _in_the_way(folder, place, "a link, and labs does not follow links")
-    return place
-
-
-def read_file(folder: Path, path: str) -> bytes | None:
-    """A file of the learner's, or None if it is not there."""
-    place = own_path(folder, path)
-    if not place.exists():
-        return None
-    if not place.is_file():
-        raise _in_the_way(folder, place, "not a plain file")
-    try:
-        return place.read_bytes()
-    except OSError as error:
-        raise _cannot("read", path, error) from None
-
-
-def write_to_disk(place: Path, content: bytes, mode: int | None = None) -> None:
-    """Write a file, and wait until the disk has it."""
-    place.parent.mkdir(parents=True, exist_ok=True)
-    with place.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    if mode is not None:
-        place.chmod(mode)
-
-
-def _stage(
-    folder: Path, plan: Plan, before: Plan, reason: str, modes: Mapping[str, int]
-) -> Backup:
+def _stage(folder: Path, plan: Plan, reason: str, modes: Mapping[str, int]) -> Backup:
     """Write the new files aside, and the backup in its place."""
     staging, backups = folder / STAGING, own_path(folder, BACKUPS)
     written = [PurePosixPath(path) for path, new in plan.items() if new is not None]
     parents = {str(parent) for path in written for parent in path.parents}
+    before = {path: find_file(folder, path) for path in plan}
     backup = Backup(
         number=max(backup_numbers(folder), default=0) + 1,
         reason=reason,
@@ -151,7 +129,7 @@ def _swap(folder: Path, backup: Backup) -> None:
                 (folder / STAGING / "new" / change.path).replace(place)
         except OSError as error:
             _go_back(folder, backup, done)
-            raise _cannot("replace", change.path, error) from None
+            raise cannot("replace", change.path, error) from None
 
 
 def _go_back(folder: Path, backup: Backup, done: int) -> None:
@@ -182,32 +160,12 @@ def _close_finished(folder: Path, reason: str) -> None:
     last = max(backup_numbers(folder), default=0)
     if is_unfinished(folder, last):
         backup = read_backup(folder, last)
-        moved = (digest(read_file(folder, c.path)) != c.before for c in backup.changes)
+        moved = (digest(find_file(folder, c.path)) != c.before for c in backup.changes)
         if backup.reason != reason and any(moved):
             return
         own_path(folder, f"{BACKUPS}/{last}/{UNFINISHED}").unlink()
     shutil.rmtree(folder / STAGING, ignore_errors=True)
 
 
-def digest(content: bytes | None) -> str | None:
-    """What a backup's record holds for this content."""
-    return None if content is None else hashlib.sha256(content).hexdigest()
-
-
 def _mode(place: Path) -> int:
     return stat.S_IMODE(place.stat().st_mode)
-
-
-def _cannot(verb: str, path: str, error: OSError) -> LabsError:
-    return LabsError(
-        f"Cannot {verb} {path}: {error.strerror}. Nothing was changed. Close the "
-        "program that has it open, or check its permissions, then run the same "
-        "command again."
-    )
-
-
-def _in_the_way(folder: Path, place: Path, what: str) -> LabsError:
-    return LabsError(
-        f"{place.relative_to(folder.resolve()).as_posix()} is {what}. Nothing was "
-        "changed. Move it away, then run the same command again."
-    )

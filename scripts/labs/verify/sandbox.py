@@ -1,20 +1,19 @@
 """A throw-away copy of a learner's folders, and a clean place to run commands in."""
 
 import os
-import signal
-import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from labs.changes.creating import write_project
 from labs.curriculum.course import PROJECT, Course
 from labs.curriculum.steps import Files, write_files
 from labs.errors import LabsError
 from labs.runtime.envs import cache_folder, cached_python
+from labs.runtime.processes import ends_within, started
 
 TIME_LIMIT = 300  # seconds for one command; far above any real one on a busy machine
 SHOWN_HOME = "/home/you"
@@ -82,22 +81,25 @@ class Sandbox:
         variables: Mapping[str, str] | None = None,
     ) -> Finished:
         """Run one program, with `python` first on the path, and merge its output."""
+
+        def run(env: Mapping[str, str], log: IO[bytes], limit: float) -> int | None:
+            with started(words, folder, env, log) as process:
+                return process.returncode if ends_within(process, limit) else None
+
+        return self.capture(run, folder, python, variables or {})
+
+    def capture(
+        self,
+        run: Callable[[Mapping[str, str], IO[bytes], float], int | None],
+        folder: Path,
+        python: Path,
+        variables: Mapping[str, str],
+    ) -> Finished:
+        """Give `run` the sandbox's variables, a file for output, and a time limit."""
         with tempfile.TemporaryFile(dir=self.root) as log:
-            process = subprocess.Popen(
-                words,
-                cwd=folder,
-                env=self._environment(python) | dict(variables or {}),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
-            try:
-                status = process.wait(TIME_LIMIT)
-            except subprocess.TimeoutExpired:
-                raise LabsError(f"It did not end in {TIME_LIMIT} seconds.") from None
-            finally:
-                _stop(process)
+            status = run({**self._environment(python), **variables}, log, TIME_LIMIT)
+            if status is None:
+                raise LabsError(f"It did not end in {TIME_LIMIT} seconds.")
             log.seek(0)
             output = log.read().decode("utf-8", errors="replace")
         return Finished(status, self._neutral(output, folder, python))
@@ -150,13 +152,3 @@ def python_for(folder: Path) -> Path:
 
 def last_snapshot(course: Course) -> str:
     return list(course.project.steps)[-1]
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End a process that is still running, with its children where we can."""
-    if process.poll() is None:
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()

@@ -2,15 +2,18 @@
 
 import hashlib
 import json
-import shutil
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import IO
 
+from labs.checks import pytest_process
+from labs.checks.results import read_events
 from labs.storage.locks import locked
 from labs.verify.drift import files_in
 from labs.verify.sandbox import Sandbox
 
-RECORDER = Path(__file__).with_name("recorder.py")
+RECORDER = pytest_process.PLUGIN
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,19 @@ def run_pytest(
     space: Sandbox, folder: Path, python: Path, arguments: list[str], **variables: str
 ) -> SuiteRun:
     """Run `python -m pytest ARGUMENTS` in the folder."""
-    plugins, record = space.root / "plugins", space.root / "outcomes"
-    plugins.mkdir(exist_ok=True)
-    shutil.copyfile(RECORDER, plugins / "labs_recorder.py")
-    record.write_bytes(b"")
-    done = space.run(
-        [str(python), "-m", "pytest", "-p", "labs_recorder", *arguments],
-        folder,
-        python,
-        {"PYTHONPATH": str(plugins), "LABS_OUTCOMES": str(record), **variables},
-    )
-    lines = record.read_text(encoding="utf-8").splitlines()
-    return SuiteRun(done.status, done.output, dict(map(json.loads, lines)))
+
+    def run(env: Mapping[str, str], log: IO[bytes], limit: float) -> int | None:
+        return pytest_process.run_pytest(
+            python, folder, arguments, env, space.root, limit, log=log
+        )
+
+    done = space.capture(run, folder, python, variables)
+    outcomes = {
+        event["test"]: "broken" if event.get("broken") else event["event"]
+        for event in read_events(space.root / pytest_process.REPORT)
+        if event["event"] in ("passed", "failed", "skipped")
+    }
+    return SuiteRun(done.status, done.output, outcomes)
 
 
 def run_suite(

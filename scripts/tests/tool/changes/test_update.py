@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from repairing import OWN_L1, make_project, put, runner, state
-from tiny_course import SUMS, SUMS_L1
+from tiny_course import START, SUMS, SUMS_L1
 
 from labs.changes.merging import merge
 from labs.curriculum.course import load_course
@@ -67,6 +67,24 @@ def test_a_clash_keeps_the_learners_lines_and_says_so(labs, project, tiny_root):
     put(tiny_root, {f"snapshots/start/{MAIN}": "THEIRS = 1\n"})
     assert f"diff --file {MAIN}" in labs("update --yes")
     assert (project / MAIN).read_text() == "MINE = 1\n"
+    assert "every fix" not in labs("update --yes")
+    put(project, {MAIN: START[MAIN]})
+    labs("update --yes")
+    assert (project / MAIN).read_text() == "THEIRS = 1\n"
+
+
+@pytest.mark.parametrize("on_record", [True, False])
+def test_a_fix_that_a_typo_kept_out_arrives_later(labs, project, tiny_root, on_record):
+    if not on_record:
+        (project / ".labs/given.json").unlink()
+    put(project, {SUMS: OWN_L1 + "oops("})
+    put(tiny_root, {INTERIM: fixed(SUMS_L1)})
+    for _ in range(2):
+        said = labs("update --yes")
+        assert "syntax error" in said and "every fix" not in said
+    put(project, {SUMS: OWN_L1})
+    labs("update --yes")
+    assert (project / SUMS).read_text() == fixed(OWN_L1)
 
 
 def test_files_that_the_course_adds_and_drops(labs, project, tiny_root):

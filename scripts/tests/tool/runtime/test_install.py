@@ -54,7 +54,7 @@ def test_a_cached_environment_is_built_once_and_again_after_a_failure(
         return python
 
     monkeypatch.setattr(envs, "make_venv", make_venv)
-    monkeypatch.setattr(envs, "_uv", lambda *arguments: None)
+    monkeypatch.setattr(envs, "_install", lambda *arguments: None)
     with pytest.raises(LabsError):
         envs.cached_python_for("a==1\nb==2")
     with ThreadPoolExecutor() as pool:

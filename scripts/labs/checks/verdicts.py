@@ -1,0 +1,89 @@
+"""Check a learner's answers and tell them the verdicts: once, or at each save."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
+from pathlib import Path
+
+from labs.checks.answers import (
+    Answer,
+    answer_to,
+    chosen_exercises,
+    next_lesson,
+    not_started,
+)
+from labs.checks.pytest_process import Standby, standing_by
+from labs.checks.runner import NOT_CODE, python_for
+from labs.curriculum.steps import sources_at
+from labs.output import say, say_next
+from labs.project.workspace import Workspace, find_workspace
+
+
+def check_answers(
+    workspace: Workspace, name: str | None, standbys: Sequence[Standby] = ()
+) -> bool:
+    """Whether all pass. Each check uses up one of the standbys, while they last."""
+    course, failed, ready = workspace.course, [], iter(standbys)
+    answers = [answer_to(workspace, each) for each in chosen_exercises(workspace, name)]
+    for answer in answers:
+        exercise = answer.exercise
+        if exercise.kind == "turn" and not answer.arrived:
+            say(f"FAIL  {exercise.id}: not started")
+            say(str(not_started(exercise, course.lesson_of(exercise).id)), indent="  ")
+            failed.append(exercise.id)
+            continue
+        checked, result = answer.files(), answer.check(standby=next(ready, None))
+        say(f"{'PASS' if result.ok else 'FAIL'}  {exercise.id}: {result.summary}")
+        if not result.ok:
+            print(result.explain())
+            failed.append(exercise.id)
+        elif answer.files() == checked:  # It may have been saved again meanwhile.
+            if answer.earns_credit():
+                answer.record("solved")
+            answer.keep()
+
+    owner = answers[0].owner
+    settled = {*owner.progress.exercises, *(a.exercise.id for a in answers)}
+    left = [exercise.id for exercise in owner.exercises if exercise.id not in settled]
+    if failed:
+        say_next(f"edit your answer and check again, or run `labs hint {failed[0]}`.")
+    elif left:
+        say_next(f"go on with the lesson, then run `labs check {left[0]}`.")
+    else:
+        say_next(next_lesson(owner))
+    return not failed
+
+
+def watch_answers(workspace: Workspace, name: str | None) -> None:
+    """Check at each save, until Ctrl+C. Every check has a new process."""
+    import watchfiles  # Only --watch pays for this import.
+
+    answers = [answer_to(workspace, each) for each in chosen_exercises(workspace, name)]
+    folders = {answer.home.folder for answer in answers}
+
+    def is_code(_change: watchfiles.Change, path: str) -> bool:
+        file = Path(path)
+        inside = (file.relative_to(f) for f in folders if file.is_relative_to(f))
+        return file.suffix in (".py", ".toml", ".json", ".md") and any(
+            {*NOT_CODE, "work"}.isdisjoint(relative.parts) for relative in inside
+        )
+
+    # The first, empty batch comes once the watcher runs, so no save is missed.
+    batches = watchfiles.watch(
+        *folders, watch_filter=is_code, step=10, rust_timeout=200, yield_on_timeout=True
+    )
+    saves = (count for count, changes in enumerate(batches) if changes or count == 0)
+    with suppress(KeyboardInterrupt):
+        while True:
+            with ExitStack() as stack:
+                ready = [stack.enter_context(_standby(a)) for a in answers if a.arrived]
+                next(saves)
+                check_answers(
+                    find_workspace(workspace.course, workspace.folder), name, ready
+                )
+                say("\nWatching: save a file to check again. Press Ctrl+C to stop.\n")
+
+
+def _standby(answer: Answer) -> AbstractContextManager[Standby]:
+    course, step, folder = answer.home.course, answer.home.step, answer.home.folder
+    code = [path for path in sources_at(course, step) if path.endswith(".py")]
+    return standing_by(python_for(course, step, folder), folder, code)

@@ -1,0 +1,175 @@
+"""No command loses what the learner wrote."""
+
+import shutil
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from repairing import OWN_L1, make_project, put, runner, state
+from tiny_course import SUMS, SUMS_L1
+
+from labs import output
+from labs.changes import creating
+from labs.changes.resetting import plan_reset
+from labs.commands import solution, start
+from labs.errors import LabsError
+from labs.project.workspace import find_workspace
+from labs.storage.backups import backup_numbers
+
+SHOUT, OWN_SHOUT = "exercises/shout.py", "shout = str.upper\n"
+HELPED = (
+    OWN_L1.replace("number + number", "twice(number)") + "\n\ntwice = (2).__mul__\n"
+)
+
+
+@pytest.fixture
+def project(tiny, tmp_path, monkeypatch):
+    return make_project(tiny, tmp_path, monkeypatch, "start")
+
+
+@pytest.fixture
+def labs(project, capfd):
+    run = runner(capfd)
+    run("start m01-l1")
+    return run
+
+
+@pytest.mark.parametrize("existed", [False, True])
+@pytest.mark.parametrize("saved", [None, "notes.md", "resolver/old.py", "tests/a/b"])
+def test_a_stopped_new_takes_back_only_its_own(
+    tiny, tmp_path, monkeypatch, saved, existed
+):
+    folder = tmp_path / "project"
+    if existed:
+        folder.mkdir()
+
+    def stopped(folder):
+        put(folder, {".venv/half": ""} | ({saved: "mine"} if saved else {}))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(creating, "prepare_venv", stopped)
+    with pytest.raises(KeyboardInterrupt):
+        creating.create(tiny, "start", folder)
+    if saved:
+        assert (folder / saved).read_text() == "mine"
+        assert find_workspace(tiny, folder).step == "start"
+    else:
+        assert (folder.exists(), list(folder.glob("*"))) == (existed, [])
+
+
+def test_of_several_new_at_once_one_makes_the_project(tiny, tmp_path, monkeypatch):
+    monkeypatch.setenv("LABS_CACHED_ENVS", "1")
+    monkeypatch.setattr(Path, "iterdir", lambda self: iter(()))  # All find it empty.
+    with ThreadPoolExecutor() as pool:
+        jobs = [
+            pool.submit(creating.create, tiny, "start", tmp_path / "p") for _ in "abc"
+        ]
+    refusals = [job.exception() for job in jobs if job.exception()]
+    assert len(refusals) == 2
+    assert all(
+        isinstance(e, LabsError) and "another `labs new`" in str(e) for e in refusals
+    )
+    assert (tmp_path / "p/resolver/old.py").exists()
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        ".conda/conda-meta/history",
+        "env/conda-meta/history",
+        "libs/six-1.dist-info/RECORD",
+        ".history/notes",
+        "clone/.git/HEAD",
+    ],
+)
+def test_a_reset_leaves_what_other_tools_made(labs, project, mark):
+    theirs = project / mark.split("/")[0]
+    put(project, {mark: "", f"{theirs.name}/lib/six.py": ""})
+    before = state(theirs)
+    labs("reset start --yes")
+    assert state(theirs) == before
+
+
+@pytest.mark.parametrize(
+    "line, path",
+    [
+        ("reset", SUMS),
+        ("reset start", "resolver/old.py"),
+        (f"reset --file {SUMS}", SUMS),
+        ("reset --data", "work/a"),
+        ("undo", SUMS),
+        ("update", "resolver/old.py"),
+        ("solution m01-l1-build", SUMS),
+        ("start m01-l2", SUMS),
+    ],
+)
+def test_a_file_saved_at_the_question_stays(
+    labs, project, tiny_root, monkeypatch, line, path
+):
+    put(project, {SUMS: SUMS_L1.replace("* 2", "* 3"), "work/a": ""})
+    put(tiny_root, {"snapshots/start/resolver/old.py": "FIXED = 1\n"})
+    then = {}
+
+    def save_then_agree(question, yes):
+        put(project, {path: "# Saved late"})
+        then.update(state(project))
+        return True
+
+    for module in (output, solution, start):
+        monkeypatch.setattr(module, "confirm", save_then_agree)
+    assert f"{path} was saved after this command began" in labs(line, 2)
+    assert state(project) == then and backup_numbers(project) == [1]
+
+
+@pytest.mark.parametrize("harm", ["none", "deleted", "typo", "wrong", "no copy"])
+def test_a_plain_reset_keeps_the_builds_that_passed(labs, project, harm):
+    put(project, {SUMS: HELPED})
+    labs("start m01-l2")  # It is never checked by hand.
+    given = (project / SUMS).read_text()
+    assert "twice(number)" in given and "NotImplementedError" in given
+    harmed = {"typo": "def (", "wrong": given.replace("twice(number)", "0")}
+    put(project, {SUMS: harmed.get(harm, given + "print(1)")})
+    if harm == "deleted":
+        (project / SUMS).unlink()
+    if harm == "no copy":  # as in a project of release 1.0
+        shutil.rmtree(project / ".labs/answers")
+    assert "Your passed Builds stay: m01-l1-build" in labs("reset --yes")
+    assert (project / SUMS).read_text() == given
+
+
+def test_a_build_that_no_longer_passes_is_named_and_replaced(labs, project):
+    put(project, {SUMS: OWN_L1})
+    labs("check m01-l1-build")
+    shutil.rmtree(project / ".labs/answers")
+    put(project, {SUMS: OWN_L1.replace("+ number", "+ 1")})
+    assert "get the course's answer: m01-l1-build" in labs("reset --yes")
+    assert (project / SUMS).read_text() == SUMS_L1
+
+
+def test_deleted_answers_come_back_as_they_passed(labs, project):
+    put(project, {SUMS: OWN_L1, SHOUT: OWN_SHOUT})
+    labs("check")
+    labs("solution m01-l1-build --yes")
+    labs("check m01-l1-build")  # The course's answer does not replace the copy.
+    (project / SUMS).unlink()
+    shutil.rmtree(project / "exercises")
+    assert plan_reset(find_workspace(), trial=False).plan[SUMS] == OWN_L1.encode()
+    assert f"reset --file {SUMS} --file {SHOUT}" in labs("doctor", 1)
+    labs(f"reset --file {SUMS} --file {SHOUT} --yes")
+    assert [(project / p).read_text() for p in (SUMS, SHOUT)] == [OWN_L1, OWN_SHOUT]
+    labs("reset m01-l1 --yes")
+    assert (project / SUMS).read_text() == SUMS_L1
+
+
+def test_a_large_file_is_never_held_in_memory(labs, project):
+    size = 20_000_000
+    put(project, {"work/big.db": bytes(size)})
+    tracemalloc.start()
+    try:
+        for line in ("reset --dry-run", "reset --yes", "undo --dry-run", "undo --yes"):
+            labs(line)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < size / 2 and (project / "work/big.db").stat().st_size == size
