@@ -2,7 +2,7 @@
 
 import ast
 
-from labs.curriculum.todos import function_text, with_function
+from labs.curriculum.todos import find_function, function_text, with_function
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -17,6 +17,21 @@ def with_answers(new: bytes, old: bytes, mine: bytes, names: list[str]) -> bytes
     for name in own:
         new = with_function(new, name, mine)
     return new
+
+
+def with_needs(new: bytes, mine: bytes, names: list[str]) -> bytes:
+    """`new`, with the imports and helpers that it has dropped and my functions use."""
+    functions = [found for name in names if (found := find_function(new, name))]
+    used = {n.id for f in functions for n in ast.walk(f) if isinstance(n, ast.Name)}
+    needed = []
+    for node in ast.parse(mine).body if used else []:
+        if isinstance(node, IMPORTS):  # Its other names may be gone from the course.
+            for alias in list(node.names):
+                node.names = [alias]
+                needed += [ast.unparse(node)] if _names(node) & used else []
+        elif _names(node) & used:
+            needed.append(ast.unparse(node))
+    return with_additions(new, new, "\n".join(needed).encode()) if needed else new
 
 
 def with_additions(new: bytes, old: bytes, mine: bytes) -> bytes:

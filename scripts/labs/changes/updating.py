@@ -1,10 +1,12 @@
 """Work out how to take a newer course's fixes, and keep the learner's work."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from labs.changes.learner_code import with_answers
+from labs.changes.learner_code import with_answers, with_needs
 from labs.changes.merging import merge
 from labs.changes.starting import builds
+from labs.curriculum.manifest import Exercise
 from labs.curriculum.steps import plain, same_text
 from labs.curriculum.todos import function_text, with_function
 from labs.project.baseline import given_after, read_given
@@ -23,6 +25,7 @@ class Update:
     clashes: list[str] = field(default_factory=list)  # a fix was left out of these
     unknown: list[str] = field(default_factory=list)  # no record of how these began
     unreadable: list[str] = field(default_factory=list)  # clashes that do not parse
+    rivals: list[str] = field(default_factory=list)  # Builds that both have changed
     seen: Stamps | None = None
 
 
@@ -56,8 +59,9 @@ def plan_update(workspace: Workspace) -> Update:
             new, whole = mine, False
         update.plan |= {path: new} if new != mine else {}
         owed += [] if whole or theirs is None else [path]
-        if not whole or _rivals(base or b"", mine, theirs or b"", names):
-            update.clashes.append(path)
+        rivals = _rivals((base or b"", mine, theirs or b""), path, reached)
+        update.rivals += [name for name in rivals if name not in update.rivals]
+        update.clashes += [path] if rivals or not whole else []
     for path, check in inventory.checks.items():
         if not same_text(read_file(folder, path), check):
             update.plan[path] = check
@@ -79,12 +83,15 @@ def _merged(
     merged, whole = merge(base, rest, theirs)
     for name in own:
         merged = with_function(merged, name, mine)
-    return merged, whole
+    return with_needs(merged, mine, own), whole
 
 
-def _rivals(base: bytes, mine: bytes, theirs: bytes, names: list[str]) -> bool:
-    """Whether the course changed its answer to a Build that the learner wrote."""
-    versions = (
-        {function_text(each, n) for each in (base, mine, theirs)} for n in names
-    )
-    return any(len(texts - {None}) == 3 for texts in versions)
+def _rivals(versions: Sequence[bytes], path: str, reached: list[Exercise]) -> list[str]:
+    """The Builds that the learner wrote, and whose answer the course has changed."""
+    return [
+        exercise.id
+        for exercise in reached
+        for file, name in exercise.functions
+        if file == path
+        and len({function_text(v, name) for v in versions} - {None}) == 3
+    ]

@@ -41,6 +41,10 @@ def command(
         say("You and the course changed the same part of a file. Yours stays. Compare:")
         for path in clashes:
             say(f"  {typed(f'labs diff --file {quoted(path)}')}")
+    if update.rivals:
+        say("The course changed its own answer to these. See that yours still passes:")
+        for name in update.rivals:
+            say(f"  {typed(f'labs check {name}')}")
     if dry_run:
         say("This was a dry run. Nothing was changed.")
         return

@@ -87,6 +87,18 @@ def test_a_fix_that_a_typo_kept_out_arrives_later(labs, project, tiny_root, on_r
     assert (project / SUMS).read_text() == fixed(OWN_L1)
 
 
+def test_a_build_keeps_the_import_that_the_course_drops(labs, project, tiny_root):
+    head = '"""Sums."""\n\nfrom operator import add, mul\n'
+    old = SUMS_L1.replace('"""Sums."""\n', head).replace("number * 2", "mul(number, 2)")
+    put(tiny_root, {INTERIM: old})
+    labs("update --yes")
+    put(project, {SUMS: old.replace("mul(number, 2)", "add(number, number)")})
+    put(tiny_root, {INTERIM: SUMS_L1})
+    assert "check m01-l1-build" in labs("update --yes")
+    assert "import add\n" in (project / SUMS).read_text()
+    labs("check m01-l1-build")
+
+
 def test_files_that_the_course_adds_and_drops(labs, project, tiny_root):
     manifest = tiny_root / "snapshots/start.toml"
     manifest.write_text(manifest.read_text().replace("old.py", "new.py"))

@@ -194,6 +194,7 @@ def test_the_real_checks_give_the_same_verdicts_in_one_process(tmp_path):
     learner(course, tmp_path / "Bo/project", last, wrong)
     report = grade_class(course, submissions_in(tmp_path), jobs=2, timeout=600)
     ana, bo = report.learners
+    assert (ana.refused, bo.refused) == (None, None)
     assert ana.exercises == {exercise.id: "solved" for exercise in exercises}
     assert bo.exercises == ana.exercises | dict.fromkeys(wrong, "failing")
     assert ana.folders[0].passed == course.tests_at(last) and not ana.faults
