@@ -3,11 +3,14 @@
 import json
 import sys
 from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psycopg
+from dbos import DBOS, SetWorkflowID
 
-from ports import queue, shop
+from ports import queue, shop, steps
+from resolver.approval import Case, decide
 from resolver.execute import change_for
 from resolver.systems import World
 from resolver.tickets import PRACTICE_TICKETS, find_ticket, load_tickets
@@ -53,23 +56,53 @@ def reads():
             for order in world.orders_of(customer_id):
                 key = order.order_id
                 records += [order, world.payments(key), world.shipment(key)]
+            records.append(sorted(world.statements(customer_id).items()))
+            records.append(sorted(world.private_texts(customer_id)))
         return [repr(record) for record in records]
 
     return [everything(World()), everything(shop.shop_to_read())]
 
 
 def state():
-    with queue.connected(), psycopg.connect(shop.server_url()) as db:
+    with queue.connected(), shop.shop_to_read() as world, shop.open_outbox() as outbox:
         runs = queue.newest_runs().values()
         cases = [case for run in runs if (case := queue.case_of(run))]
         return {
             "pending": [[r.workflow_id, r.executor_id] for r in runs if not r.output],
             "stages": {case.run_id: case.stage for case in cases},
-            "approved": [asdict(change_for(case)) for case in cases if case.decision],
-            "changes": [asdict(change) for change in shop.shop_to_read().changes()],
-            "actors": dict(db.execute("SELECT operation_id, actor FROM operations")),
+            "details": {case.run_id: case.detail for case in cases},
+            "approved": {c.run_id: row(change_for(c)) for c in cases if c.decision},
+            "messages": {case.run_id: case.proposal.message for case in cases},
+            "changes": [row(change) for change in world.changes()],
+            "actors": dict(world._rows("SELECT operation_id, actor FROM operations")),
+            "settled": dict(world._rows("SELECT * FROM settled_tickets")),
+            "sent": [[sent.run_id, sent.text] for sent in outbox.messages()],
         }
 
 
+def row(change):
+    return [*asdict(change).values()][:5]  # A request's conditions are not stored.
+
+
+def restore():
+    with psycopg.connect(shop.server_url()) as db:
+        db.execute("CREATE ROLE shop_reader LOGIN")
+        db.execute(Path("dump.sql").read_text("utf-8"))
+
+
+def old_approval():
+    """Queue T-90207 with an approval that has expired by now."""
+    with queue.connected(), SetWorkflowID("write-T-90207"):
+        case = steps.investigate(find_ticket("T-90207").model_dump_json())
+        then = datetime.now(UTC) - timedelta(days=2)
+        case = decide(Case.model_validate_json(case), True, "lead", then)
+        DBOS.enqueue_workflow(queue.QUEUE, steps.write, case.model_dump_json())
+
+
+def late_write():
+    with shop.shop_to_write("a slow network") as world:
+        world.refund("op-T-90207", "LK-680392", 1800)
+
+
 if __name__ == "__main__":
-    print(json.dumps({"seed": seed, "reads": reads, "state": state}[sys.argv[1]]()))
+    print(json.dumps(globals()[sys.argv[1]]()))
