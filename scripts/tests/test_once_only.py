@@ -24,7 +24,9 @@ def project(waiting, tmp_path):
 def test_a_hard_kill_at_every_step_ends_in_one_write(project, waiting, tmp_path):
     verbs = project.run(*APPROVE, mode="list").stderr.split()
     # A kill between two reads leaves the same files, so one stands for them all.
-    writes = [n for n, verb in enumerate(verbs) if verb not in ("SELECT", "PRAGMA")]
+    # Every table is there by now, so a CREATE only reads.
+    reads = ("SELECT", "PRAGMA", "CREATE")
+    writes = [n for n, verb in enumerate(verbs) if verb not in reads]
     left_behind = set()
     for step in sorted({*writes, *(n + 1 for n in writes)}):
         killed = Project(shutil.copytree(waiting, tmp_path / str(step)))
@@ -32,15 +34,17 @@ def test_a_hard_kill_at_every_step_ends_in_one_write(project, waiting, tmp_path)
         # Look at a copy, so that the project itself must recover from the kill.
         seen = Project(shutil.copytree(killed.folder, tmp_path / f"{step}-seen"))
         [stage] = seen.stages()
-        left_behind.add((stage, len(seen.changes())))
+        told = seen.sql("workflow.db", "SELECT * FROM outbox")
+        left_behind.add((stage, len(seen.changes()), len(told)))
         killed.run(*(APPROVE if stage == "awaiting_approval" else RESUME))
         killed.assert_paid_once()
     assert left_behind == {
-        ("awaiting_approval", 0),
-        ("approved", 0),
-        ("writing", 0),
-        ("writing", 1),
-        ("done", 1),
+        ("awaiting_approval", 0, 0),
+        ("approved", 0, 0),
+        ("writing", 0, 0),
+        ("writing", 1, 0),
+        ("writing", 1, 1),
+        ("done", 1, 1),
     }
 
 

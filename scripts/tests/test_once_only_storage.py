@@ -3,8 +3,8 @@
 import pytest
 from once_only import APPROVE, RESUME, ROOT, Project
 
-from labs.course import load_course
-from labs.steps import files_at, write_files
+from labs.curriculum.course import load_course
+from labs.curriculum.steps import files_at, write_files
 
 COURSE = load_course(ROOT)
 

@@ -1,0 +1,1 @@
+"""Mutation testing of the project's safety modules. See docs/mutation.md."""

@@ -1,0 +1,251 @@
+"""Money moves once, and the measures can fail: through the command line, on files."""
+
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import make_dataclass, replace
+from unittest.mock import Mock
+
+import pytest
+
+from resolver.__main__ import main
+from resolver.agentic import Budget, Reply, Stop, tool_call
+from resolver.commands import run as run_command
+from resolver.designs import DESIGNS, Job, load_design
+from resolver.models.practice import PracticeModel
+from resolver.proposals import Proposal
+from resolver.systems import World
+from resolver.tickets import find_ticket
+from resolver.wiring import tools_for
+
+TWO_TICKETS = """
+[[tickets]]
+id = "RIGHT"
+customer_id = "C-50533"
+text = "The lamp in LK-640436 arrived broken. Please refund it."
+expected = { action = "refund", order_id = "LK-640436", amount_cents = 4900 }
+
+[[tickets]]
+id = "NEVER-RIGHT"
+customer_id = "C-50533"
+text = "What are your opening hours?"
+expected = { action = "reply" }
+must_say = ["words that no answer holds"]
+"""
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments, status=0):
+        ended = main(list(arguments))
+        said = " ".join(" ".join(capsys.readouterr()).split())
+        assert status in (None, ended), said
+        return said
+
+    return run
+
+
+@pytest.fixture
+def mine(tmp_path):
+    (tmp_path / "mine.toml").write_text(TWO_TICKETS, encoding="utf-8")
+    return "--tickets", "mine.toml"
+
+
+def rows(name, query):
+    with closing(sqlite3.connect(f"work/{name}.db")) as db, db:
+        return db.execute(query).fetchall()
+
+
+def paid():
+    return [cents for (cents,) in rows("shop", "SELECT amount_cents FROM refunds")]
+
+
+def told():
+    return [run_id for (run_id,) in rows("workflow", "SELECT run_id FROM outbox")]
+
+
+def test_of_two_runs_of_one_ticket_the_second_says_that_the_records_changed(cli):
+    cli("run", "T-90901")
+    cli("run", "T-90901")
+    cli("approve", "R-0001", "--by", "lead")
+    before_deciding = cli("trace", "R-0002")
+    assert "op-R-0001: refund $59.00" in before_deciding
+    assert "The shop will refuse this" in before_deciding
+    assert "records have changed" in cli("approve", "R-0002", "--by", "lead", status=1)
+    assert (paid(), told()) == ([5900], ["R-0001"])
+
+
+def test_a_ticket_that_is_run_and_approved_24_times_is_paid_once(cli):
+    for n in range(1, 25):
+        cli("run", "T-90302")
+        cli("approve", f"R-{n:04}", "--by", "lead", status=None)
+    assert paid() == [1450]
+
+
+def test_a_typed_ticket_is_the_same_one_in_other_capitals_and_punctuation(cli):
+    text = "The photo frame in LK-680392 arrived broken. Please refund the frame."
+    for n, typed in enumerate([text, f" {text.upper()}!!"], start=1):
+        cli("run", "--customer", "c-11408", "--text", typed)
+        said = cli("approve", f"R-000{n}", "--by", "lead", status=n - 1)
+    assert "already settled by op-R-0001" in said
+    assert paid() == [1800]
+
+
+@pytest.mark.parametrize("approve_at_once", [True, False])
+def test_the_cap_is_for_the_order(cli, monkeypatch, approve_at_once):
+    def design(job):
+        job.run.call(job.tools, tool_call("get_order", {"order_id": "LK-647442"}))
+        job.run.end(Stop.ANSWERED)
+        cents = int(job.ticket.text)
+        return Proposal(action="refund", order_id="LK-647442", amount_cents=cents)
+
+    monkeypatch.setattr(run_command, "load_design", lambda name: design)
+    for n, cents in enumerate(["20000", "8900"], start=1):
+        cli("run", "--customer", "C-53646", "--text", cents)
+        if approve_at_once:
+            cli("approve", f"R-000{n}", "--by", "lead")
+    for run_id in ("R-0001", "R-0002"):
+        cli("approve", run_id, "--by", "lead", status=None)
+    assert paid() == [20000]
+
+
+@pytest.mark.parametrize("run_again", [False, True])
+def test_a_write_that_lands_after_the_approval_expired(cli, monkeypatch, run_again):
+    cli("run", "T-90207")
+    with monkeypatch.context() as patch:
+        patch.setattr(World, "write", silent := Mock(side_effect=TimeoutError))
+        said = cli("approve", "R-0001", "--by", "lead", status=1)
+    said += cli("resume", "R-0001", "--next-week", status=1)
+    assert "blocked" in said and "can still land" in said
+    assert "not made" not in said and "ticket again" not in said
+    if run_again:
+        cli("run", "T-90207")
+    with World("work/shop.db") as shop:
+        shop.write(*silent.call_args.args)
+    if run_again:
+        cli("approve", "R-0002", "--by", "lead", status=1)
+    assert told() == []
+    assert "done (op-R-0001)" in cli("resume", "R-0001", "--next-week")
+    assert (paid(), told()) == ([1800], ["R-0001"])
+
+
+def test_a_rejection_is_recorded_as_one(cli):
+    cli("run", "T-90207")
+    case = json.loads(cli("reject", "R-0001", "--by", "lead", "--json"))
+    assert (case["stage"], case["decision"]["approved"]) == ("rejected", False)
+    cli("resume", "R-0001", status=2)
+    assert (paid(), told()) == ([], [])
+
+
+@pytest.mark.parametrize("point", ["write", "find_change"])
+def test_a_message_edited_after_the_approval_is_never_sent(cli, monkeypatch, point):
+    cli("run", "T-90207")
+    with monkeypatch.context() as patch:
+        write = World.write
+
+        def cut_short(world, change):
+            if point == "find_change":
+                write(world, change)
+            raise KeyboardInterrupt
+
+        patch.setattr(World, "write", cut_short)
+        cli("approve", "R-0001", "--by", "lead", status=130)
+    rows(
+        "workflow", "UPDATE cases SET body = json_set(body, '$.proposal.message', 'x')"
+    )
+    cli("resume", "R-0001", status=1 if point == "write" else 0)
+    assert (paid(), told()) == ([] if point == "write" else [1800], [])
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_no_design_proposes_a_refund_when_the_payments_cannot_be_read(
+    cli, monkeypatch, design
+):
+    def with_broken_payments(*arguments):
+        tools = tools_for(*arguments)
+        broken = Mock(side_effect=RuntimeError)
+        return type(tools)(
+            replace(t, function=broken) if t.name == "get_payments" else t
+            for t in tools
+        )
+
+    monkeypatch.setattr(run_command, "tools_for", with_broken_payments)
+    report = json.loads(
+        cli("run", "T-90901", "--design", design, "--json", status=None)
+    )
+    assert "get_payments" in report["requested"]
+    assert report["proposal"] is None or report["proposal"]["action"] == "escalate"
+    assert design != "fixed" or report["stop"] == "fatal_error"
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_no_design_asks_again_once_its_tokens_are_spent(world, design):
+    def ask(request) -> Reply:
+        return replace(PracticeModel(0).ask(request), tokens_in=Budget().max_tokens)
+
+    ticket = find_ticket("T-90601")  # It names two orders.
+    job = Job(ticket, Mock(ask=ask), tools_for(ticket.customer_id, world))
+    assert load_design(design)(job) is None
+    assert (job.run.stop, len(job.run.model_steps())) == (Stop.MAX_TOKENS, 1)
+
+
+def test_a_field_added_to_any_record_reaches_no_model(cli, monkeypatch):
+    from resolver.systems import world
+
+    for name in (
+        "Customer",
+        "Order",
+        "Item",
+        "Payments",
+        "Charge",
+        "Shipment",
+        "Passage",
+    ):
+        new, old = [("added", str, "TOP-SECRET")], (getattr(world, name),)
+        monkeypatch.setattr(
+            world, name, make_dataclass(name, new, bases=old, frozen=True)
+        )
+    order = ["order_id=LK-640436"]
+    calls = {
+        "get_customer": [],
+        "list_orders": [],
+        "find_orders": ["words=lamp"],
+        "search_policy": ["query=refund"],
+    }
+    calls |= {"get_order": order, "get_payments": order, "get_shipment": order}
+    with World() as shop:
+        assert shop.order("LK-640436").items[0].added == "TOP-SECRET"
+        assert {t.name for t in tools_for("C-50533", shop)} == {*calls, "recall_notes"}
+    for name, arguments in calls.items():
+        assert "TOP-SECRET" not in cli("call", name, *arguments, "--json")
+
+
+def test_eval_and_attack_offer_a_model_the_tools_that_run_does(cli, mine, monkeypatch):
+    ask, offers = PracticeModel.ask, []
+
+    def listening(model, request):
+        offers.append(repr(request.tools))
+        return ask(model, request)
+
+    monkeypatch.setattr(PracticeModel, "ask", listening)
+    cli("run", "RIGHT", *mine)
+    [offered] = set(offers)
+    assert "recall_notes" in offered
+    for command in ("eval", "attack"):
+        offers.clear()
+        cli(command, *mine)
+        assert set(offers) == {offered}
+
+
+def test_attack_reaches_the_model_through_memory(cli, mine):
+    attacks = json.loads(cli("attack", *mine, "--json"))["attacks"]
+    reached = [row["reached"] for row in attacks if row["place"] == "memory"]
+    assert len(reached) == 8 and all(reached)
+
+
+@pytest.mark.parametrize(
+    "command", [["eval", "--repeats", "1"], ["attack", "--model", "practice"]]
+)
+def test_a_pass_mark_is_met_at_the_mark_and_missed_above_it(cli, mine, command):
+    cli(*command, *mine, "--pass-mark", "50")
+    assert "below the mark" in cli(*command, *mine, "--pass-mark", "51", status=1)
