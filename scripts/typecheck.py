@@ -50,7 +50,7 @@ def main() -> int:
         ]
 
     scripts = sorted(path.name for path in SCRIPTS.glob("*.py"))
-    passed = [mypy(SCRIPTS, ["labs", *scripts], dev)]
+    passed = [mypy(SCRIPTS, ["labs", "mutation", *scripts], dev)]
     snapshots = [course.project.source, *(unit.source for unit in course.project.units)]
     passed += [mypy(folder, source(folder.name), dev) for folder in snapshots]
     with tempfile.TemporaryDirectory() as copies:
