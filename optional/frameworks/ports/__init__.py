@@ -15,6 +15,6 @@ if not (PROJECT / "resolver" / "checkpoints.py").is_file():
 if not (PROJECT / "resolver" / "upgrade.py").is_file():
     raise SystemExit(
         "Your project is from an earlier release of the course than this lab.\n"
-        "In the project, run this (it makes a backup first): labs reset end-of-m05"
+        "In the project, run: labs update"
     )
 sys.path.insert(0, str(PROJECT.resolve()))
