@@ -93,7 +93,7 @@ def test_after_an_update_the_project_works_and_the_course_goes_on(project, then)
     step = then["progress"]["step"]
     TODAY.labs("update", "--yes", cwd=project)
     # Its folder comes first on the path, so this is the learner's own project.
-    said = TODAY.python("scripts", "-m", "pytest", "-q", cwd=project)
+    said = TODAY.python("scripts", "-m", "pytest", cwd=project)
     assert f"{COURSE.tests_at(step)} passed" in said
     run = TODAY.python("scripts", "-m", "resolver", "run", "T-90103", cwd=project)
     assert "refund $49.00" in run
