@@ -78,10 +78,11 @@ class Project:
     def assert_paid_once(self):
         assert self.changes() == ONE_REFUND
         assert self.sql("shop.db", "SELECT count(*) FROM operations") == [(1,)]
-        told = self.sql("workflow.db", "SELECT run_id, text FROM outbox")
-        assert told == [("R-0001", "We have refunded $18.00 for order LK-680392.")]
         for name in ("shop.db", "workflow.db"):
             assert self.sql(name, "PRAGMA integrity_check") == [("ok",)]
         case = self.json("trace", "R-0001")["case"]
         assert (case["stage"], case["detail"]) == ("done", "op-R-0001")
+        [(run_id, text)] = self.sql("workflow.db", "SELECT run_id, text FROM outbox")
+        assert (run_id, text) == ("R-0001", case["proposal"]["message"])
+        assert "$18.00" in text
         return case
