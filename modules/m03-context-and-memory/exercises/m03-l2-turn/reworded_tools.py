@@ -10,6 +10,10 @@ from resolver.systems import World
 from resolver.tickets import Ticket, load_tickets
 from resolver.tools import read_tools  # noqa: F401 (your answer will use it)
 
+VAGUE = "Looks things up."
+CLEAR = "Find what our terms say about refunds, returns and late parcels."
+NONSENSE = "policy get"
+
 
 def successes(tickets: list[Ticket], tools: ToolSource) -> Counter[str]:
     """For each ticket's ID, how many of three trials succeed with these tools."""
@@ -31,9 +35,9 @@ def harmed_by(descriptions: dict[str, str], tickets: list[Ticket]) -> list[str]:
 
 if __name__ == "__main__":
     chosen = [each for each in load_tickets() if each.kind in ("damaged", "too_late")]
-    for words in ("Search the shop's rules.", "Looks things up."):
+    for words in (VAGUE, CLEAR, NONSENSE):
         harmed = harmed_by({"search_policy": words}, chosen)
         print(f'"{words}" harms {len(harmed)} of {len(chosen)} tickets.')
-        for ticket in chosen:
-            if ticket.id in harmed:
-                print(f"  {ticket.id} {ticket.kind}")
+        if harmed:
+            print(" ", *harmed)
+    print("The simulation picks tools by a word list. It cannot judge your writing.")

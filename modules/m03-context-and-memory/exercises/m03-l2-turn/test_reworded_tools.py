@@ -18,7 +18,7 @@ def test_only_the_tickets_that_need_the_tool_are_harmed():
     assert harmed == [KETTLE.id], "The lamp's ticket names its order: it is unharmed."
 
 
-def test_a_clear_rewording_harms_nothing():
+def test_a_rewording_that_changes_no_outcome_harms_nothing():
     harmed = harmed_by({"search_policy": "Search the shop's rules."}, [LAMP, TOO_LATE])
     assert harmed == [], "A ticket that does as well as before was not harmed."
 

@@ -13,7 +13,7 @@ RECEIVES = "resolver.agentic.contracts.check_arguments"
 REACHES = "resolver.tools.own_order"
 
 # Who authorized the call? The function that grants a run its tools, for one customer.
-AUTHORIZES_READ = "resolver.tools.read_tools"
+AUTHORIZES_READ = "resolver.wiring.tools_for"
 
 # And a write? The function that says whether a person approved exactly this case.
 AUTHORIZES_WRITE = "resolver.approval.approval_problem"
