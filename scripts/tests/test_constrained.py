@@ -116,3 +116,17 @@ def test_a_reply_that_is_no_step_runs_nothing_and_is_still_counted(run, text):
 def test_call_ids_differ_even_when_earlier_steps_are_trimmed(run):
     done, _ = run(FETCH, VISIT, FETCH, VISIT, ANSWER, max_context_tokens=1)
     assert len({step.call.id for step in done.tool_steps()}) == 4
+
+
+def test_a_model_that_repeats_a_call_is_held_to_the_answer(run):
+    done, sent = run(FETCH, FETCH, ANSWER)
+    assert done.requested_tools() == ["fetch"] and json.loads(done.answer) == VERDICT
+    assert [allows(sent[-1], step) for step in (FETCH, VISIT, ANSWER)] == [0, 0, 1]
+    counted = sum(step.reply.tokens_in for step in done.model_steps())
+    assert counted == sum(request.tokens() for request in sent)
+
+
+def test_a_call_that_failed_may_be_made_again(run):
+    wrong = {"step": {"tool": "fetch", "arguments": {}}}
+    done, _ = run(wrong, wrong, ANSWER)
+    assert done.requested_tools() == ["fetch", "fetch"]
