@@ -3,9 +3,12 @@
 import signal
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
 
 from bench.commands import learners_variables, timed
 from bench.pairs import CHECKED, new_project
@@ -16,6 +19,7 @@ from labs.curriculum.manifest import Exercise
 from labs.errors import LabsError
 
 TYPING = 3.0  # seconds between a verdict and the next save, on both sides
+Verdicts = SimpleQueue[tuple[float, str]]
 
 
 def watch(course: Course, scratch: Path) -> Sequence[Pair]:
@@ -37,9 +41,9 @@ def _pair(build: Exercise, scratch: Path, lesson: str) -> Pair:
         save(twin)
         return timed([its_python, "-m", "pytest", *build.check_paths], twin)
 
-    def watched(watcher: subprocess.Popen[str]) -> float:
+    def watched(verdicts: Verdicts) -> float:
         save(folder)
-        return _verdict(watcher)
+        return _wait(verdicts)
 
     with subprocess.Popen(
         [python.with_name("labs"), "check", build.id, "--watch"],
@@ -48,21 +52,29 @@ def _pair(build: Exercise, scratch: Path, lesson: str) -> Pair:
         stdout=subprocess.PIPE,
         encoding="utf-8",
     ) as watcher:
+        verdicts: Verdicts = SimpleQueue()
+        Thread(target=_listen, args=[watcher.stdout, verdicts], daemon=True).start()
         try:
-            _verdict(watcher)
-            ours, theirs = take_turns(11, partial(watched, watcher), bare)
+            _wait(verdicts)
+            ours, theirs = take_turns(11, partial(watched, verdicts), bare)
         finally:
             watcher.send_signal(signal.SIGINT)
     work = f"From save to verdict, `labs check {build.id} --watch`"
     return Pair(work, "pytest on that check", 0.5, ours, theirs)
 
 
-def _verdict(watcher: subprocess.Popen[str]) -> float:
-    """The seconds until the next verdict, which must be a pass."""
+def _listen(lines: Iterable[str], verdicts: Verdicts) -> None:
+    with suppress(ValueError):  # The pipe is closed at the end.
+        for line in lines:
+            if line.startswith(("PASS", "FAIL")):
+                verdicts.put((time.perf_counter(), line))
+    verdicts.put((time.perf_counter(), "It ended."))
+
+
+def _wait(verdicts: Verdicts) -> float:
+    """The seconds until the next verdict. One from before the save must not count."""
     began = time.perf_counter()
-    for line in watcher.stdout or ():
-        if line.startswith("PASS"):
-            return time.perf_counter() - began
-        if line.startswith("FAIL"):
-            break
-    raise LabsError("`labs check --watch` did not pass a solved Build.")
+    when, line = verdicts.get()
+    if when < began or not line.startswith("PASS"):
+        raise LabsError(f"`labs check --watch` gave no single pass for a save: {line}")
+    return when - began

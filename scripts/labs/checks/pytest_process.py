@@ -74,10 +74,11 @@ def run_pytest(
     env, words = {**env, **_with_plugin(scratch)}, ["-p", "labs_report", *arguments]
     (scratch / REPORT).unlink(missing_ok=True)
     if standby and (process := standby.process) and process.stdin:
-        with suppress(OSError), process.stdin as job:  # With no job, it just ends.
-            if standby.python == python:
+        standby.process, ended = None, True
+        if standby.python == python:
+            with suppress(OSError), process.stdin as job:
                 job.write(json.dumps([str(folder), words, env]).encode())
-        standby.process, ended = None, ends_within(process, timeout)
+            ended = ends_within(process, timeout)
         stop_tree(process)
         if not ended or (scratch / REPORT).exists():  # If not, it has declined.
             return process.returncode if ended else None

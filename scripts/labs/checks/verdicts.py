@@ -1,6 +1,6 @@
 """Check a learner's answers and tell them the verdicts: once, or at each save."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
 
@@ -71,7 +71,7 @@ def watch_answers(workspace: Workspace, name: str | None) -> None:
     batches = watchfiles.watch(
         *folders, watch_filter=is_code, step=10, rust_timeout=200, yield_on_timeout=True
     )
-    saves = (count for count, changes in enumerate(batches) if changes or count == 0)
+    saves = _saves(batches)
     with suppress(KeyboardInterrupt):
         while True:
             with ExitStack() as stack:
@@ -81,6 +81,20 @@ def watch_answers(workspace: Workspace, name: str | None) -> None:
                     find_workspace(workspace.course, workspace.folder), name, ready
                 )
                 say("\nWatching: save a file to check again. Press Ctrl+C to stop.\n")
+
+
+def _saves(batches: Iterable[Iterable[tuple[object, str]]]) -> Iterator[None]:
+    """Once at the start, then once a save. One save can be told in several batches."""
+    seen: dict[str, object] = {}
+    for count, changes in enumerate(batches):
+        now: dict[str, object] = {path: count for _, path in changes}  # if it is gone
+        for path in now:
+            with suppress(OSError):
+                about = Path(path).stat()
+                now[path] = (about.st_size, about.st_mtime_ns)
+        if count == 0 or now.items() - seen.items():
+            seen |= now
+            yield
 
 
 def _standby(answer: Answer) -> AbstractContextManager[Standby]:
