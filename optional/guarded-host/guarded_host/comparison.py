@@ -10,6 +10,7 @@ from resolver.errors import UserError
 from resolver.evaluation import Grade, ToolSource, evaluate
 from resolver.models import choose_model
 from resolver.tickets import Ticket, load_tickets, of_kind
+from resolver.tools import read_tools
 
 MOST_REPEATS = 100
 
@@ -27,7 +28,8 @@ def run_both(
 ) -> list[Pair]:
     # The practice model repeats itself exactly, so any difference is the tools'.
     models = choose_model("practice")
-    direct = evaluate(tickets, design, models, repeats)
+    # Memory is not one of the shop's tools, so both sides run without it.
+    direct = evaluate(tickets, design, models, repeats, read_tools)
     over_mcp = evaluate(tickets, design, models, repeats, tools)
     return list(map(Pair, direct, over_mcp))
 

@@ -12,7 +12,7 @@ from labs.site.render import render
 from labs.site.runs import output_of
 from labs.site.viewer import VIEWERS, viewer_html
 
-MINUTES_A_LESSON = 40
+MINUTES_A_LESSON = 45
 SHOWN_RUN = "planted-note"
 
 

@@ -30,7 +30,7 @@ class Step:
 CONTRACTS = {"check_arguments": "input contract", "check_result": "result contract"}
 QUESTIONS = {
     "approval_problem": ("Check the approval", "It is still valid for this proposal."),
-    "objection": ("Check the policy again", "The records and the policy allow it."),
+    "Proposal.objection": ("Check the policy again", "The records allow it."),
 }
 
 
@@ -109,8 +109,9 @@ def _tool(call: Event, result: Event, checks: list[str]) -> Step:
 def _proposal(proposal: Event | None) -> Step:
     if proposal is None:
         return Step("code", "No proposal", "The run ended without one.")
-    says = "The run ends in a proposal. Nothing in the shop has changed."
+    says = "The run ends in a proposal. Nothing is changed, and nothing is sent."
     boxes = [Box("Reason", proposal["reason"])]
+    boxes.append(Box("Message for the customer", proposal["message"]))
     return Step("code", f"Proposal: {proposal['in_words']}", says, boxes)
 
 
@@ -129,7 +130,7 @@ def _own_code(event: Event, words: list[str]) -> Step | None:
             "code", title, result or fine, [], "refused" if result else "allowed"
         )
     if name == "Desk.decide":
-        says = "A person approves exactly this proposal. The decision is saved."
+        says = "A person approves exactly this change and message. The decision is saved."
         return Step("person", "Approve", says, [_typed(words)])
     if name == "Desk.move" and event["caller"] == "carry_on":
         says = "This stage is saved, so it outlives the process."
@@ -143,6 +144,9 @@ def _own_code(event: Event, words: list[str]) -> Step | None:
     if name == "World.write":
         says = "The shop makes the change, and keeps its operation ID."
         return Step("shop", f"Write the {result['kind']}", says, [_change(result)])
+    if name == "Outbox.send":
+        says = "The change is made, so the approved message goes to the outbox."
+        return Step("code", "Tell the customer", says, [Box("Message", event["text"])])
     return None
 
 

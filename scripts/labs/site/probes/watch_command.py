@@ -16,8 +16,8 @@ from types import FrameType
 from typing import Any
 
 WATCHED = {"Run.ask", "Run.call", "Run.refuse", "Run.note", "resolve"}
-WATCHED |= {"check_arguments", "check_result", "approval_problem", "objection"}
-WATCHED |= {"Desk.decide", "Desk.move", "reconcile", "World.write"}
+WATCHED |= {"check_arguments", "check_result", "approval_problem", "Proposal.objection"}
+WATCHED |= {"Desk.decide", "Desk.move", "reconcile", "World.write", "Outbox.send"}
 PROJECT = str(Path.cwd() / "resolver")
 
 

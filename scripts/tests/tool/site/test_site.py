@@ -91,12 +91,15 @@ def test_the_viewer_shows_the_planted_note_being_sent_and_then_refused():
     assert any("courier_note" in box.text for box in answer.boxes)
     assert (review.title, review.verdict) == ("Review", "refused")
     assert end.title == "Proposal: escalate"
+    [message] = [box.text for box in end.boxes if box.label.startswith("Message")]
+    assert message and "refund" not in message, "The refused promise must be gone."
     assert steps_of("planted-note", "m03-l2")[-1].title.startswith("Proposal: refund")
 
 
 def test_the_viewer_shows_one_write_around_the_crash():
     titles = [step.title for step in steps_of("crash-and-resume", "m04-l3")]
-    in_order = ["Approve", "Check the approval", "Write the refund", "The process dies"]
-    in_order += ["Resume the run", "Reconcile: already made", "Checkpoint: done"]
+    in_order = ["Approve", "Check the policy again", "Check the approval"]
+    in_order += ["Write the refund", "The process dies", "Resume the run"]
+    in_order += ["Reconcile: already made", "Tell the customer", "Checkpoint: done"]
     assert sorted(in_order, key=titles.index) == in_order
-    assert titles.count("Write the refund") == 1
+    assert titles.count("Write the refund") == titles.count("Tell the customer") == 1
