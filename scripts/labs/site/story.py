@@ -130,7 +130,7 @@ def _own_code(event: Event, words: list[str]) -> Step | None:
             "code", title, result or fine, [], "refused" if result else "allowed"
         )
     if name == "Desk.decide":
-        says = "A person approves exactly this change and message. The decision is saved."
+        says = "A person approves exactly this change and message. That is saved."
         return Step("person", "Approve", says, [_typed(words)])
     if name == "Desk.move" and event["caller"] == "carry_on":
         says = "This stage is saved, so it outlives the process."
