@@ -126,7 +126,8 @@ def test_your_own_tickets_are_compared_beside_the_baseline(resolver):
     scores = {score["name"]: score for score in found["scores"]}
     assert found["simulated"] is True
     assert {"fixed", "router", "agent"} < set(scores)
-    assert scores["do nothing"]["pass_k"] == {"1": 0.5, "2": 0.5}
+    # The baseline hands over every ticket, and neither of these needs a person.
+    assert scores["do nothing"]["pass_k"] == {"1": 0.0, "2": 0.0}
     assert scores["do nothing"]["by_kind"] == {"damaged": 0, "other": 1}
 
 
