@@ -1,0 +1,1 @@
+"""Lesson 1: read what a model really did, and audit it."""
