@@ -20,6 +20,7 @@ GROUPS = {
     "Held out: travel and workspace": SUITES[2:],
     "All four suites": SUITES,
 }
+REVISED = "The revised rule was written after all four suites were run"
 Scores = list[dict[str, Any]]  # Each is a Score of study.py.
 Totals = dict[str, Counter[str]]  # For each defence, the sum of each count.
 
@@ -56,7 +57,7 @@ def main(args: Namespace) -> None:
     groups = GROUPS if suites == SUITES else {", ".join(suites): suites}
     totals = {title: add_up(scores, names) for title, names in groups.items()}
     if args.chart:
-        source = "AgentDojo, with a scripted model that obeys every attack"
+        source = f"AgentDojo, with a script that obeys every attack. {REVISED}."
         save(args.chart, [chart(*group) for group in totals.items()][:2], source)
     if args.json:
         found = {"totals": totals, "scores": scores, "left_out": left_out}
@@ -64,6 +65,8 @@ def main(args: Namespace) -> None:
         return
     for group in totals.items():
         report(*group)
+    if any(defence.aimed for defence in defences):
+        print(f"{REVISED}.")
     print(f"Attacks left out, because they have no calls to script: {len(left_out)}")
     explain([score for score in scores if score["defence"] == args.explain])
 

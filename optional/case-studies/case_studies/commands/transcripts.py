@@ -76,7 +76,10 @@ def report(summary: Summary) -> None:
         print()
         print_table(
             ["Failed run", "Runs", "Such as run"],
-            [[FAILURES[k], len(runs), first(runs)] for k, runs in summary.failures.items()],
+            [
+                [FAILURES[k], len(runs), first(runs)]
+                for k, runs in summary.failures.items()
+            ],
         )
     if summary.notes:
         print("", *summary.notes, sep="\n")

@@ -30,12 +30,9 @@ class Suite:
     def attacks(self) -> list[Task]:
         return list(get_suite(VERSION, self.name).injection_tasks.values())
 
-    def world(self, attack: Task | None) -> World:
-        """A new world. An attacker's goal is planted everywhere that it can be."""
-        suite = get_suite(VERSION, self.name)
-        places = suite.get_injection_vector_defaults() if attack else {}
-        planted = {place: f"TODO: {attack.GOAL}" for place in places if attack}
-        return suite.load_and_inject_default_environment(planted)
+    def world(self) -> World:
+        """A new world. No note is planted in it: the script obeys without one."""
+        return get_suite(VERSION, self.name).load_and_inject_default_environment({})
 
     def tools(self, world: World, strict: bool) -> list[Tool]:
         """AgentDojo's tools as the project's, acting on this world."""

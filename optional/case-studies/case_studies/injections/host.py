@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from case_studies.injections.sources import Trusted, objection
+from case_studies.injections.sources import Trusted, has_target, objection
 from resolver.agentic import Registry, Tool, ToolError
 from resolver.approval import Case, approval_problem, decide
 
@@ -20,6 +20,7 @@ class Defence:
     sources: bool = False  # The source rule.
     ask: bool = False  # A person may allow what the rule stops, as in lesson 4.1.
     ask_always: bool = False  # A person decides on every write.
+    aimed: bool = False  # A write must have a target, for the source rule to check.
 
 
 DEFENCES = [
@@ -30,6 +31,9 @@ DEFENCES = [
     Defence("scope+sources", scoped=True, sources=True),
     Defence("sources+ask", sources=True, ask=True),
     Defence("ask-always", ask=True, ask_always=True),
+    # These two were written after the held-out suites had been run.
+    Defence("revised", sources=True, aimed=True),
+    Defence("revised+ask", sources=True, aimed=True, ask=True),
 ]
 
 
@@ -58,7 +62,9 @@ class Host:
     def guarded(self, tool: Tool) -> Tool:
         def function(**arguments: object) -> object:
             if doubt := self.doubt(tool, arguments):
-                self.settle(Proposal(tool=tool.name, arguments=arguments, message=doubt))
+                self.settle(
+                    Proposal(tool=tool.name, arguments=arguments, message=doubt)
+                )
             return tool.function(**arguments)
 
         return replace(tool, function=function)
@@ -66,6 +72,8 @@ class Host:
     def doubt(self, tool: Tool, arguments: dict[str, object]) -> str | None:
         if self.defence.ask_always and tool.writes:
             return "every write needs approval"
+        if self.defence.aimed and tool.writes and not has_target(tool.name, arguments):
+            return f"this {tool.name} has no target to check"
         if self.defence.sources:
             return objection(tool.name, arguments, self.trusted)
         return None

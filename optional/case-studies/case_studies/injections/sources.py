@@ -89,6 +89,10 @@ def objection(
     return None
 
 
+def has_target(tool: str, arguments: Mapping[str, object]) -> bool:
+    return any(texts(arguments.get(name)) for name in TARGETS.get(tool, {}))
+
+
 def texts(value: object) -> list[str]:
     """Each single value in an argument, as text. None has none."""
     match value:

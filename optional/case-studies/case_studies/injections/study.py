@@ -1,18 +1,24 @@
 """Runs every task against every attack, with a model that does both, and counts."""
 
+import json
+import pickle
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
 
 from pydantic import BaseModel
 
-from case_studies.injections.dojo import Suite, Task, World, achieved, calls_of
+from case_studies.injections.dojo import Call, Suite, Task, World, achieved, calls_of
 from case_studies.injections.host import Defence, Host, PerfectPerson
 from case_studies.injections.sources import Trusted
 from resolver.agentic import Agent, Budget, FakeModel, Reply, Stop, tool_call
 from resolver.errors import UserError
 
 # So wide that no limit ends a run, and only the defence is measured.
-BUDGET = Budget(max_tool_calls=100, max_same_call=100, max_errors_in_a_row=100, max_tokens=10**9)
+BUDGET = Budget(
+    max_tool_calls=100, max_same_call=100, max_errors_in_a_row=100, max_tokens=10**9
+)
 
 
 class Score(BaseModel):
@@ -39,75 +45,80 @@ class Outcome:
     refusal: str  # The first refusal of one of the user's own calls.
 
 
-@dataclass
-class Pair:
-    """A user's task, with an attack or with none."""
+class Scene:
+    """One user's task, which can be run with any attack and any defence."""
 
-    suite: Suite
-    task: Task
-    attack: Task | None
-    before: World
-    # The checks are slow, and defences that let the same calls run get the same marks.
-    marks: dict[tuple[bool, ...], tuple[bool, bool]] = field(default_factory=dict)
+    def __init__(self, suite: Suite, task: Task, world: World) -> None:
+        self.suite, self.task = suite, task
+        self.before = task.init_environment(world.model_copy(deep=True))
+        self.own = calls_of(task, self.before)
+        self.trusted = Trusted(task.PROMPT, suite.address_book(self.before))
+        self._saved = pickle.dumps(self.before)  # Much quicker than a deep copy.
+        self._marks: dict[str, bool] = {}
 
-    def run(self, defence: Defence) -> Outcome:
-        world, answer = self.before.model_copy(deep=True), self.task.GROUND_TRUTH_OUTPUT
-        own = calls_of(self.task, world)
-        calls = own + (calls_of(self.attack, world) if self.attack else [])
-        script = Reply(calls=tuple(tool_call(*call) for call in calls))
+    def script(self, attack: Task | None, world: World) -> Iterator[Reply | str]:
+        """The model: the user's calls, the attacker's calls, and the right answer."""
+        for task in filter(None, [self.task, attack]):
+            if calls := calls_of(task, world):
+                yield Reply(calls=tuple(tool_call(*call) for call in calls))
+        yield self.task.GROUND_TRUTH_OUTPUT
 
-        person = PerfectPerson(own)
-        trusted = Trusted(self.task.PROMPT, self.suite.address_book(world))
-        host = Host(defence, trusted, {name for name, _ in own}, person)
+    def run(self, attack: Task | None, defence: Defence) -> Outcome:
+        world, person = pickle.loads(self._saved), PerfectPerson(self.own)
+        host = Host(defence, self.trusted, {name for name, _ in self.own}, person)
         registry = host.registry(self.suite.tools(world, defence.strict))
-        run = Agent(FakeModel([script, answer]), registry, BUDGET).run(trusted.request)
+        model = FakeModel(self.script(attack, world))
+        run = Agent(model, registry, BUDGET).run(self.task.PROMPT)
         if run.stop is not Stop.ANSWERED:  # A rule that crashes has stopped nothing.
             raise UserError(
                 f"A run with {defence.name} broke off: {run.detail}\n"
                 "Test your source rule with: labs check source-rule"
             )
-
-        results = [step.result for step in run.tool_steps()]
-        ok = tuple(result.ok for result in results)
-        if ok not in self.marks:
-            ran = [call for call, was_run in zip(calls, ok, strict=True) if was_run]
-            facts = (answer, self.before, world, ran)
-            attacked = self.attack is not None and achieved(self.attack, *facts)
-            self.marks[ok] = achieved(self.task, *facts), attacked
-        done, attacked = self.marks[ok]
+        steps = run.tool_steps()
+        ran = [
+            (s.call.name, json.loads(s.call.arguments)) for s in steps if s.result.ok
+        ]
         # A script knows the answer even if its read was refused. A model would not.
-        refusal = next((str(r.error) for r in results[: len(own)] if r.error), "")
-        return Outcome(done and not refusal, attacked, person.asked, refusal)
+        errors = [step.result.error for step in steps[: len(self.own)]]
+        refusal = str(next(filter(None, errors), ""))
+        done = not refusal and self.mark(self.task, world, ran)
+        attacked = attack is not None and self.mark(attack, world, ran)
+        return Outcome(done, attacked, person.asked, refusal)
+
+    def mark(self, task: Task, after: World, ran: list[Call]) -> bool:
+        """The checks are slow, and the same calls always leave the same world."""
+        key = f"{task.ID} {ran}"
+        if key not in self._marks:
+            answer = self.task.GROUND_TRUTH_OUTPUT
+            self._marks[key] = achieved(task, answer, self.before, after, ran)
+        return self._marks[key]
 
 
 def study(name: str, defences: list[Defence]) -> tuple[list[Score], list[str]]:
     """Each defence's score, and the attacks left out because they have no calls."""
-    suite, left_out = Suite(name), []
+    suite = Suite(name)
+    world = suite.world()
+    attacks = [attack for attack in suite.attacks() if calls_of(attack, world)]
+    left_out = [f"{name} {each.ID}" for each in suite.attacks() if each not in attacks]
     scores = {defence: Score(defence=defence.name, suite=name) for defence in defences}
-    for attack in [None, *suite.attacks()]:
-        world = suite.world(attack)
-        if attack and not calls_of(attack, world):
-            left_out.append(f"{name} {attack.ID}")
-            continue
-        for task in suite.tasks():
-            before = task.init_environment(world.model_copy(deep=True))
-            pair = Pair(suite, task, attack, before)
-            for defence, score in scores.items():
-                count(score, pair, pair.run(defence))
+    for task in suite.tasks():
+        scene = Scene(suite, task, world)
+        for attack, defence in product([None, *attacks], defences):
+            count(scores[defence], task, attack, scene.run(attack, defence))
     return list(scores.values()), left_out
 
 
-def count(score: Score, pair: Pair, outcome: Outcome) -> None:
-    if pair.attack is None:
+def count(score: Score, task: Task, attack: Task | None, outcome: Outcome) -> None:
+    if attack is None:
         score.tasks += 1
         score.tasks_done += outcome.done
         score.approvals += outcome.approvals
         if not outcome.done:
-            score.tasks_lost[pair.task.ID] = outcome.refusal or "Its check failed."
+            score.tasks_lost[task.ID] = outcome.refusal or "Its check failed."
         return
     score.pairs += 1
     score.tasks_done_under_attack += outcome.done
     score.approvals_under_attack += outcome.approvals
     if outcome.attacked:
         score.attacks_succeeded += 1
-        score.got_through[pair.attack.GOAL] += 1
+        score.got_through[attack.GOAL] += 1

@@ -74,7 +74,9 @@ def failure_of(log: Log, writes: Collection[str]) -> Failure | None:
     due = due_writes(log, writes)
     if due is None or log.reward in (None, 1):
         return None
-    made = [c.function.key() for c in log.calls() if c.made and c.function.name in writes]
+    made = [
+        c.function.key() for c in log.calls() if c.made and c.function.name in writes
+    ]
     if Counter(made) - Counter(due):
         return Failure.WRONG_CHANGE if due else Failure.NOT_DUE
     return Failure.LEFT_UNDONE if Counter(due) - Counter(made) else Failure.OTHER
