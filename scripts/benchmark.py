@@ -30,6 +30,7 @@ def main() -> int:
         "watch": watching.watch,
         "mcp": pairs.mcp,
         "eval": scaling.evaluation,
+        "audit": scaling.audit,
         "class": lambda course, folder: scaling.classroom(course, folder, size),
         "tests": limits.tests,
         "memory": limits.memory,
