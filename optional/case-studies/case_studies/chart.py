@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-LABELS, PANEL, FIGURE, ROW, TOP, MARGIN = 200, 540, 62, 30, 76, 16  # Pixels.
+LABELS, PANEL, FIGURE, ROW, TOP, MARGIN = 220, 540, 62, 30, 76, 16  # Pixels.
 RED, BLUE, GREY = "#b93815", "#175cd3", "#667085"
 
 
