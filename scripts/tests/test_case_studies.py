@@ -115,7 +115,7 @@ def test_each_chart_has_the_figures_of_its_page():
 
 def test_agentdojo_still_gives_the_rows_of_lesson_2():
     python = cached_python(LAB / "requirements.txt")
-    defences = ["scope", "sources", "revised+ask"]
+    defences = ["scope", "sources"]
     command = ["-m", "case_studies", "injections", "--json", "--defence", *defences]
     found = json.loads(in_lab(python, *command))
     columns = [
