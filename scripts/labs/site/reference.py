@@ -55,7 +55,7 @@ def _tool_commands(name: str, command: Any) -> Iterator[str]:
 
 def _row(typed: str, said: str) -> Row:
     """Take apart a line of Typer's help: `--at <str>`, `A step.  [default: start]`."""
-    typed = re.sub(r"<(\S+\|\S+)>", r"\1", typed)
+    typed = re.sub(r"<(?:list\[)?(\S+\|[^\s\]]+)\]?>", r"\1", typed)
     typed = re.sub(r" <.*", " VALUE" if typed.startswith("-") else "", typed)
     meaning, _, notes = f"  {said}".partition("  [")
     default = re.match(r"default: ([^;\]]+)", notes)
