@@ -128,7 +128,7 @@ def test_your_own_tickets_are_compared_beside_the_baseline(resolver):
     assert {"fixed", "router", "agent"} < set(scores)
     # The baseline hands over every ticket, and neither of these needs a person.
     assert scores["do nothing"]["pass_k"] == {"1": 0.0, "2": 0.0}
-    assert scores["do nothing"]["by_kind"] == {"damaged": 0, "other": 1}
+    assert scores["do nothing"]["by_kind"] == {"damaged": 0, "other": 0}
 
 
 def test_a_model_that_never_answered_is_not_scored(resolver):
