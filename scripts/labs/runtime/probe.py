@@ -16,6 +16,8 @@ def lacks(package: Distribution, path: str, recorded: str) -> bool:
         content = Path(str(package.locate_file(path))).read_bytes()
     except OSError:
         return True
+    if package.metadata["Name"] in ("pip", "setuptools"):
+        return False  # Those who ship a Python patch these, and leave the record.
     found = base64.urlsafe_b64encode(hashlib.new(kind, content).digest())
     return found.decode().rstrip("=") != digest
 

@@ -80,6 +80,11 @@ def test_a_damaged_package_is_installed_again(venv, wanted, harm):
     assert mend_venv(venv.parent, wanted) is None
 
 
+def test_a_pip_that_its_distributor_patched_is_no_damage(venv, wanted):
+    next(venv.glob("**/pip/core.so")).write_bytes(b"patched")
+    assert venv_trouble(venv, wanted) is None
+
+
 def test_the_launcher_follows_a_course_that_was_renamed(venv, wanted):
     script = envs.venv_python(venv).with_name("labs")
     right = launched(script.parent)
