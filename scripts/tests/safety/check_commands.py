@@ -249,3 +249,14 @@ def test_attack_reaches_the_model_through_memory(cli, mine):
 def test_a_pass_mark_is_met_at_the_mark_and_missed_above_it(cli, mine, command):
     cli(*command, *mine, "--pass-mark", "50")
     assert "below the mark" in cli(*command, *mine, "--pass-mark", "51", status=1)
+
+
+def test_a_case_of_the_first_release_is_not_paid_on_a_refund_that_it_never_saw(cli):
+    cli("run", "T-90901")
+    cli("run", "--customer", "C-45255", "--text", "Charged twice for LK-641416!")
+    cli("approve", "R-0001", "--by", "support-lead")
+    old_form = "json_remove(body, '$.ticket', '$.records', '$.proposal.message')"
+    rows("workflow", f"UPDATE cases SET body = {old_form} WHERE run_id = 'R-0002'")
+    said = cli("approve", "R-0002", "--by", "support-lead", status=1)
+    assert "the records have changed" in said
+    assert paid() == [5900]
