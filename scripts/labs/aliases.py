@@ -40,7 +40,6 @@ MOVED = {
     "labs.undoing": "labs.changes.undoing",
     "labs.updating": "labs.changes.updating",
     "labs.venvs": "labs.runtime.venvs",
-    "labs.verify.recorder": "labs.checks.report_plugin",
     "labs.workspace": "labs.project.workspace",
 }
 
