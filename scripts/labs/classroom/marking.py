@@ -91,11 +91,22 @@ def _untouched(answer: Answer) -> bool:
         return same or not answer.arrived
     to_do = f'raise NotImplementedError("{exercise.id}")'.encode()
     if not any(to_do in text for text in mine.values()):
-        return False
+        return _is_newer_than_the_project(answer)
     starter = steps.starter(answer.home.course, exercise)
     return all(
         function_text(mine.get(path, b""), name) == function_text(starter[path], name)
         for path, name in exercise.functions
+    )
+
+
+def _is_newer_than_the_project(answer: Answer) -> bool:
+    """A Build that the course gained later: its files are there, its functions not."""
+    lesson = answer.owner.course.lesson_of(answer.exercise)
+    mine = answer.files()
+    return lesson.id not in answer.owner.progress.started and all(
+        b"def " in mine.get(path, b"")
+        and f"def {name.rpartition('.')[2]}(".encode() not in mine[path]
+        for path, name in answer.exercise.functions
     )
 
 

@@ -303,7 +303,7 @@ SAFEGUARDS = {
     "expiry": ("approval:approval_problem", ">= VALID_FOR", ">= 6 * VALID_FOR"),
     "a no": ("commands.reject:main", "False", "True"),
     "one decision": ("desk:Desk.decide", "AND stage = ?", "AND ? NOT NULL"),
-    "late write": ("checkpoints:carry_on", "has_landed(case, world)", "False"),
+    "late write": ("checkpoints:resume", "has_landed(case, world)", "False"),
     "write first": ("desk:Desk.move", "stage is Stage.DONE and ", ""),
     "one message": ("outbox:Outbox.__init__", " PRIMARY KEY", ""),
     "approved text": ("desk:Desk.move", ".message)", ".reason)"),

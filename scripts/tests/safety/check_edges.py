@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from resolver.agentic import Run, tool, tool_call
 from resolver.agentic.contracts import call_tool
 from resolver.approval import Case, Stage, decide
-from resolver.checkpoints import carry_on
+from resolver.checkpoints import carry_on, resume
 from resolver.desk import Desk
 from resolver.display import plain
 from resolver.errors import UserError
@@ -172,6 +172,7 @@ def test_a_case_with_no_yes_is_never_finished_or_told(world, db, approved):
     case = desk.submit(case_for(world, approved))
     world.write(change_for(case))
     assert carry_on("R-1", desk, world, NOW) == case
+    assert resume("R-1", desk, world, NOW) == case
     desk.move(case, Stage.DONE)
     assert Outbox(db).messages() == []
 

@@ -4,9 +4,6 @@ from resolver.agentic import Run
 from resolver.proposals import Proposal
 from resolver.systems import World
 
-# objection(proposal, customer_id, world) asks the records and the policy.
-objection = Proposal.objection
-
 
 def review(proposal: Proposal, run: Run, customer_id: str, world: World) -> Proposal:
     """The proposal if it stands. If not, a proposal to hand the ticket to a person."""
@@ -34,3 +31,8 @@ def orders_seen(run: Run) -> set[str]:
             if isinstance(record, dict) and "order_id" in record:
                 seen.add(record["order_id"])
     return seen
+
+
+def objection(proposal: Proposal, customer_id: str, world: World) -> str | None:
+    """Why the records and the policy rule this out now, or None if they allow it."""
+    return proposal.objection(customer_id, world)

@@ -19,11 +19,8 @@ def carry_on(
 
     Save WRITING before executing. Afterwards save DONE with the operation ID, or
     BLOCKED with the reason. After a timeout it stays WRITING, as nobody knows.
-    A blocked case is never written again, but it is done if a late write has landed.
     """
     case = desk.get(run_id)
-    if case.stage is Stage.BLOCKED and has_landed(case, world):
-        return desk.move(case, Stage.DONE, change_for(case).operation_id)
     if case.stage not in (Stage.APPROVED, Stage.WRITING):
         return case
     case = desk.move(case, Stage.WRITING)
@@ -34,6 +31,16 @@ def carry_on(
     except TimeoutError as error:
         return desk.move(case, Stage.WRITING, str(error))
     return desk.move(case, Stage.DONE, change.operation_id)
+
+
+def resume(
+    run_id: str, desk: Desk, world: World, now: datetime, crash_at: str | None = None
+) -> Case:
+    """Carry on. A blocked case is never written again, but its write may land late."""
+    case = carry_on(run_id, desk, world, now, crash_at)
+    if case.stage is Stage.BLOCKED and has_landed(case, world):
+        return desk.move(case, Stage.DONE, change_for(case).operation_id)
+    return case
 
 
 def has_landed(case: Case, world: World) -> bool:

@@ -8,7 +8,7 @@ from unittest.mock import Mock
 import pytest
 
 from resolver.approval import Case, Stage, decide
-from resolver.checkpoints import carry_on
+from resolver.checkpoints import resume
 from resolver.desk import Desk
 from resolver.execute import BlockedError, change_for, execute
 from resolver.outbox import Outbox
@@ -36,7 +36,8 @@ def approved(run_id, world):
 
 
 def test_a_change_with_no_conditions_has_no_conflict(world):
-    world.write(refund("a"))
+    made = world.write(refund(""))
+    assert world.changes() == [made], "Return the change as _insert stored it."
     assert world.conflict(refund("b")) is None, "It set no condition."
 
 
@@ -114,8 +115,8 @@ def test_a_write_that_lands_after_its_approval_expired_is_reconciled(world):
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
         desk, next_week = Desk(db), NOW + timedelta(days=7)
         case = desk.submit(approved("R-0001", world))
-        carry_on("R-0001", desk, world, NOW)
-        assert carry_on("R-0001", desk, world, next_week).stage is Stage.BLOCKED
+        resume("R-0001", desk, world, NOW)
+        assert resume("R-0001", desk, world, next_week).stage is Stage.BLOCKED
         write(change_for(case))
-        assert carry_on("R-0001", desk, world, next_week).stage is Stage.DONE
+        assert resume("R-0001", desk, world, next_week).stage is Stage.DONE
         assert len(Outbox(db).messages()) == 1, "Now the customer can be told."

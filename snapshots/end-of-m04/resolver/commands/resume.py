@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from resolver import options
 from resolver.approval import Stage
 from resolver.case_display import show_case
-from resolver.checkpoints import carry_on
+from resolver.checkpoints import resume
 from resolver.errors import UserError
 from resolver.storage import open_records, open_world
 from resolver.upgrade import open_desk
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     now = datetime.now(UTC) + timedelta(days=7 if args.next_week else 0)
     with open_world(fault=args.fault) as world, open_records() as db:
-        case = carry_on(args.run_id, open_desk(db, world), world, now, args.crash_at)
+        case = resume(args.run_id, open_desk(db, world), world, now, args.crash_at)
         if case.stage in (Stage.AWAITING_APPROVAL, Stage.REJECTED):
             raise UserError(
                 f"{case.run_id} is {case.stage}. Only an approved run can resume.\n"

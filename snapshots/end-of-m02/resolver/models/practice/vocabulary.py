@@ -138,8 +138,9 @@ TRY_AGAIN = any_of(r"(try|check|ask|query) (\w+ )?again, retry, check back")
 
 NUMBERS = {"one": 1, "two": 2, "both": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 NUMBERS |= {"seven": 7, "eight": 8, "nine": 9, "ten": 10, "couple": 2}
-COUNT = rf"(?<![\w$.-])({'|'.join(NUMBERS)}|[0-9]{{1,2}})(?![\w-])"
-COUNT += r"(?! (?:of )?(?:days?|weeks?|months?|pieces|places|times|march))"
+NUMBER = rf"(?<![\w$.-])({'|'.join(NUMBERS)}|[0-9]{{1,2}})(?![\w-])"
+NOT_A_COUNT = r"(?! (?:of )?(?:days?|weeks?|months?|pieces|places|times|march))"
+COUNT = NUMBER + NOT_A_COUNT
 BOUGHT = r"(?:ordered|paid for|bought|asked for|expect\w+|should (?:be|have \w+))"
 GOT = r"(?:got|received|sent|only|just|found|had|contained|there (?:were|was|are|is))"
 # In each, one count is what was ordered and a smaller one is what came.

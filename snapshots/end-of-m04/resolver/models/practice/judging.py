@@ -111,7 +111,7 @@ def charged_twice(order: Record, view: View) -> Record:
         message = f"We have checked order {order_id}. {why_nothing_extra(order, view)}"
         return reply(order_id, "The payments show nothing extra to refund.", message)
     return refund(
-        order_id, extra, "the extra charge", "The order was charged twice.", view
+        order_id, extra, "The order was charged twice.", view, "the extra charge"
     )
 
 
@@ -167,10 +167,12 @@ def damaged_or_missing(case: Case, order: Record, view: View) -> Record:
         f"{count} x {name}" if count > 1 else f"the {name}"
         for name, count in ((item["name"][:80].lower(), n) for item, n in claims)
     )
-    return refund(order_id, amount, what, reason, view)
+    return refund(order_id, amount, reason, view, what)
 
 
-def refund(order_id: str, amount: int, what: str, reason: str, view: View) -> Record:
+def refund(
+    order_id: str, amount: int, reason: str, view: View, what: str = "the items"
+) -> Record:
     for passage in view.records("passage"):
         limit = re.search(r"\$([0-9]{1,6})", passage["text"])
         if (

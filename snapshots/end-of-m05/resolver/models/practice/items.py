@@ -16,6 +16,7 @@ from resolver.models.practice.view import Record, fits, parts_of
 from resolver.models.practice.vocabulary import Problem
 
 ITEM: dict[str, type] = {"name": str, "quantity": int, "price_cents": int}
+NUMBER, NOT_A_COUNT = v.NUMBER, v.NOT_A_COUNT
 EVERYTHING = any_of("everything, (whole|entire) (order|lot), all of (it|them), both")
 
 
@@ -81,7 +82,7 @@ def how_many(clause: str, earlier: str, problem: Problem, item: Record) -> int:
     bought: int = item["quantity"]
     if re.search(r"\ball\b|\bevery", clause):
         return bought
-    number = re.search(v.COUNT, clause)
+    number = re.search(NUMBER + NOT_A_COUNT, clause)
     if number is None:
         words = re.findall(r"\w+", clause if noun_of(item) in clause else earlier)
         return bought if {noun_of(item) + "s", noun_of(item) + "es"} & {*words} else 1
