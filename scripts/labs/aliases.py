@@ -31,6 +31,7 @@ MOVED = {
     "labs.recognise": "labs.project.recognise",
     "labs.records": "labs.storage.versioned",
     "labs.report_plugin": "labs.checks.report_plugin",
+    "labs.verify.recorder": "labs.checks.report_plugin",
     "labs.resetting": "labs.changes.resetting",
     "labs.results": "labs.checks.results",
     "labs.starting": "labs.changes.starting",

@@ -27,8 +27,9 @@ Propose one action that follows the shop's policy. Answer with JSON only:
 {"action": ..., "order_id": ..., "amount_cents": ..., "reason": ..., "message": ...}
 action is refund, return_label, reship, reply or escalate (hand it to a person).
 amount_cents is for a refund only. Use null for what does not apply.
-message is sent to the customer once the action is done. Say only what the records \
-and the policy hold. If they do not answer a question, escalate."""
+message is sent to the customer once the action is done. Be kind and brief, with money \
+in dollars. Say only what the records and the policy hold. If they do not answer a \
+question, escalate."""
 
 PROPOSE_1_0 = """\
 Propose one action that follows the shop's policy. Answer with JSON only:
