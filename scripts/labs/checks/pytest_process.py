@@ -1,4 +1,4 @@
-"""The one way to run pytest: in a new process, with our plugin reporting to a file.
+"""Run pytest in a new process, with our one plugin reporting to a file.
 
 This file imports little, so that `labs check` can start a Python before it loads.
 """
@@ -11,12 +11,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from labs.runtime.processes import ends_within, started, stop_tree
 
 PLUGIN = Path(__file__).with_name("report_plugin.py")
 REPORT = "plugin/report.jsonl"  # in the scratch folder
+REPORTING = ("-p", "labs_report")  # pytest finds it by the variables of `with_plugin`
 # A variable left over from a lesson or another tool must not change a verdict.
 NOT_INHERITED = ("PYTEST_", "PYTHON", "RESOLVER_", "LARKFIELD_")
 
@@ -51,7 +51,7 @@ def standing_by(
         scratch, process = Path(name).resolve(), None
         script = PLUGIN.with_name("standby.py")
         words = [str(python), "-P", str(script), str(folder), *paths]
-        env = steady(os.environ) | _with_plugin(scratch)
+        env = steady(os.environ) | with_plugin(scratch)
         with suppress(OSError):  # The check itself will say what is wrong.
             process = stack.enter_context(
                 started(words, scratch, env, stdin=subprocess.PIPE)
@@ -66,13 +66,10 @@ def run_pytest(
     env: Mapping[str, str],
     scratch: Path,
     timeout: float | None,
-    *,
-    log: IO[bytes] | None = None,
     standby: Standby | None = None,
 ) -> int | None:
     """Run `python -m pytest` in a folder. Return its status, or None if out of time."""
-    env, words = {**env, **_with_plugin(scratch)}, ["-p", "labs_report", *arguments]
-    (scratch / REPORT).unlink(missing_ok=True)
+    env, words = {**env, **with_plugin(scratch)}, [*REPORTING, *arguments]
     if standby and (process := standby.process) and process.stdin:
         standby.process, ended = None, True
         if standby.python == python:
@@ -82,13 +79,14 @@ def run_pytest(
         stop_tree(process)
         if not ended or (scratch / REPORT).exists():  # If not, it has declined.
             return process.returncode if ended else None
-    with started([str(python), "-m", "pytest", *words], folder, env, log) as process:
+    with started([str(python), "-m", "pytest", *words], folder, env) as process:
         return process.returncode if ends_within(process, timeout) else None
 
 
-def _with_plugin(scratch: Path) -> dict[str, str]:
-    """Put the plugin where a Python that lacks the tool can import it."""
+def with_plugin(scratch: Path) -> dict[str, str]:
+    """Put the plugin, with no report yet, where a Python without the tool finds it."""
     place = scratch / "plugin"
     place.mkdir(exist_ok=True)
     (place / "labs_report.py").write_bytes(PLUGIN.read_bytes())
+    (scratch / REPORT).unlink(missing_ok=True)
     return {"PYTHONPATH": str(place)}

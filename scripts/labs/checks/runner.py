@@ -150,9 +150,7 @@ def _pytest(
     words = ["-c", "pyproject.toml", "--tb=no", "-p", "no:cacheprovider"]
     words += [f"--basetemp={scratch / 'tmp'}", *paths]
     try:
-        status = run_pytest(
-            python, copy, words, variables, scratch, timeout, standby=standby
-        )
+        status = run_pytest(python, copy, words, variables, scratch, timeout, standby)
     except OSError:
         return CheckResult(problem=NO_PYTEST)
     problem = None if (scratch / REPORT).exists() else NO_PYTEST

@@ -46,17 +46,8 @@ def venv_python(venv: Path) -> Path:
 
 def make_venv(venv: Path, *requirements: Path, pip: bool = False) -> Path:
     """Make a new environment from requirements files, and return its Python."""
-    _run(
-        [
-            find_uv(),
-            "--quiet",
-            "venv",
-            "--no-project",
-            "--python",
-            sys.executable,
-            str(venv),
-        ]
-    )
+    options = ["--no-project", "--python", sys.executable]
+    _run([find_uv(), "--quiet", "venv", *options, str(venv)])
     if requirements:
         install(venv, *requirements, pip=pip)
     return venv_python(venv)
@@ -175,12 +166,13 @@ def _run(command: list[str]) -> None:
         )
 
 
-def run_installer(command: list[str]) -> str | None:
-    """Run uv or pip. If it fails, return its last lines, indented."""
+def run_installer(command: list[str], folder: str | None = None) -> str | None:
+    """Run uv, pip or npm. If it fails, return its last lines, indented."""
     from labs.runtime.mirrors import uv_variables  # Most commands install nothing.
 
     done = subprocess.run(
         command,
+        cwd=folder,
         env=uv_variables(),
         capture_output=True,
         encoding="utf-8",

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import shutil
-import subprocess
 import sys
 import tarfile
 import tempfile
@@ -14,7 +13,7 @@ from pathlib import Path
 from labs.curriculum.course import PACKAGE
 from labs.curriculum.steps import Files
 from labs.errors import LabsError
-from labs.runtime.envs import cache_folder, find_uv
+from labs.runtime.envs import cache_folder, find_uv, run_installer
 from labs.site.changes import zipped
 from labs.storage.locks import locked
 
@@ -133,18 +132,9 @@ def _wheels() -> bytes:
 
 
 def _fetch(command: list[str], folder: str) -> None:
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
-    if done.returncode:
+    if said := run_installer(command, folder):
         raise LabsError(
-            f"Cannot fetch the files for --full. {Path(command[0]).stem} said:\n"
-            + "".join(f"  {line}\n" for line in done.stderr.splitlines()[-12:])
-            + "The first full build needs the network. A build without --full does not "
+            f"Cannot fetch the files for --full. {Path(command[0]).stem} said:\n{said}"
+            "The first full build needs the network. A build without --full does not "
             "need these files."
         )

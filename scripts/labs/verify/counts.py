@@ -8,6 +8,7 @@ from pathlib import Path
 from labs.curriculum.course import Course, Track, Unit
 from labs.errors import LabsError
 from labs.verify.sandbox import python_for, sandbox
+from labs.verify.suite import last_lines
 
 COLLECTED = re.compile(r"^(\d+|no) tests? collected in ", re.MULTILINE)
 LESSON = re.compile(rb"^(?=[ \t]*\[\[ *lessons *\]\])", re.MULTILINE)
@@ -34,7 +35,7 @@ def count_tests(course: Course, step: str) -> int:
         done = space.run(words, folder, python)
     found = COLLECTED.search(done.output)
     if found is None:
-        said = "".join(f"\n  {line}" for line in done.output.splitlines()[-12:])
+        said = last_lines(done.output, 12)
         raise LabsError(f"pytest cannot collect the tests at {step}:{said}")
     return 0 if found[1] == "no" else int(found[1])
 

@@ -2,11 +2,10 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from labs.changes.creating import write_project
 from labs.curriculum.course import PROJECT, Course
@@ -81,28 +80,14 @@ class Sandbox:
         variables: Mapping[str, str] | None = None,
     ) -> Finished:
         """Run one program, with `python` first on the path, and merge its output."""
-
-        def run(env: Mapping[str, str], log: IO[bytes], limit: float) -> int | None:
-            with started(words, folder, env, log) as process:
-                return process.returncode if ends_within(process, limit) else None
-
-        return self.capture(run, folder, python, variables or {})
-
-    def capture(
-        self,
-        run: Callable[[Mapping[str, str], IO[bytes], float], int | None],
-        folder: Path,
-        python: Path,
-        variables: Mapping[str, str],
-    ) -> Finished:
-        """Give `run` the sandbox's variables, a file for output, and a time limit."""
+        env = {**self._environment(python), **(variables or {})}
         with tempfile.TemporaryFile(dir=self.root) as log:
-            status = run({**self._environment(python), **variables}, log, TIME_LIMIT)
-            if status is None:
-                raise LabsError(f"It did not end in {TIME_LIMIT} seconds.")
+            with started(words, folder, env, log) as process:
+                if not ends_within(process, TIME_LIMIT):
+                    raise LabsError(f"It did not end in {TIME_LIMIT} seconds.")
             log.seek(0)
             output = log.read().decode("utf-8", errors="replace")
-        return Finished(status, self._neutral(output, folder, python))
+        return Finished(process.returncode, self._neutral(output, folder, python))
 
     def _environment(self, python: Path) -> dict[str, str]:
         inherited = {

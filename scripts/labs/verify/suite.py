@@ -2,18 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO
 
-from labs.checks import pytest_process
+from labs.checks.pytest_process import PLUGIN, REPORT, REPORTING, with_plugin
 from labs.checks.results import read_events
 from labs.storage.locks import locked
 from labs.verify.drift import files_in
 from labs.verify.sandbox import Sandbox
 
-RECORDER = pytest_process.PLUGIN
+RECORDER = PLUGIN
 
 
 @dataclass(frozen=True)
@@ -35,16 +33,11 @@ def run_pytest(
     space: Sandbox, folder: Path, python: Path, arguments: list[str], **variables: str
 ) -> SuiteRun:
     """Run `python -m pytest ARGUMENTS` in the folder."""
-
-    def run(env: Mapping[str, str], log: IO[bytes], limit: float) -> int | None:
-        return pytest_process.run_pytest(
-            python, folder, arguments, env, space.root, limit, log=log
-        )
-
-    done = space.capture(run, folder, python, variables)
+    words = [str(python), "-m", "pytest", *REPORTING, *arguments]
+    done = space.run(words, folder, python, variables | with_plugin(space.root))
     outcomes = {
         event["test"]: "broken" if event.get("broken") else event["event"]
-        for event in read_events(space.root / pytest_process.REPORT)
+        for event in read_events(space.root / REPORT)
         if event["event"] in ("passed", "failed", "skipped")
     }
     return SuiteRun(done.status, done.output, outcomes)
