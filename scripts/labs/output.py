@@ -1,8 +1,10 @@
 """Print plain text, 80 columns wide, that is the same on every terminal."""
 
+import difflib
 import re
 import sys
 import textwrap
+from collections.abc import Iterable
 
 from labs.errors import LabsError
 
@@ -42,13 +44,22 @@ def say_next(text: str) -> None:
     say(f"\nNext: {text}")
 
 
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence to add to a refusal, if one of the known names is close."""
+    close = difflib.get_close_matches(typed[:100], known, n=1)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def has_terminal() -> bool:
+    """Whether a person can be asked."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def confirm(question: str, yes: bool) -> bool:
     """True after `--yes`, or if a person agrees. Without a terminal, never ask."""
     import typer  # Not at the top: the site runs this file in a browser, with no Typer.
 
-    return yes or (
-        sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm(question)
-    )
+    return yes or (has_terminal() and typer.confirm(question))
 
 
 def agree(question: str, yes: bool) -> None:

@@ -147,8 +147,8 @@ def next_lesson(workspace: Workspace) -> str:
     later = workspace.track.lessons[workspace.done :]
     if not later:
         return "no lesson comes after this one. `labs list` shows the optional labs."
-    page = workspace.course.page(later[0]).relative_to(workspace.course.root)
+    page = workspace.course.name_of(workspace.course.page(later[0]))
     return (
         f"read lesson {later[0].id}. It says when to run `labs start {later[0].id}`.\n"
-        f"  {page.as_posix()}"
+        f"  {page}"
     )

@@ -11,7 +11,14 @@ from labs.checks.pytest_process import REPORT, Standby, run_pytest, steady
 from labs.checks.results import CheckResult, read_report
 from labs.curriculum.course import Course
 from labs.curriculum.manifest import Exercise
-from labs.curriculum.steps import Files, check_files, files_at, sources_at, write_files
+from labs.curriculum.steps import (
+    Files,
+    check_files,
+    files_at,
+    requirements_at,
+    sources_at,
+    write_files,
+)
 from labs.runtime.envs import (
     cached_python,
     has_packages,
@@ -100,14 +107,14 @@ def run_tests(
         chosen = python or python_for(course, step, folder)
         result = _pytest(chosen, copy, paths, variables, timeout, standby)
         if result.problem == NO_PYTEST and not python:
-            chosen = cached_python(sources_at(course, step)["requirements.txt"])
+            chosen = cached_python(requirements_at(course, step))
             result = _pytest(chosen, copy, paths, variables, timeout)
         return result
 
 
 def python_for(course: Course, step: str, folder: Path) -> Path:
     """The folder's own Python if it has the step's packages, or else a cached one."""
-    requirements = sources_at(course, step)["requirements.txt"]
+    requirements = requirements_at(course, step)
     if has_packages(folder / ".venv", requirements_text(requirements)):
         return venv_python(folder.resolve() / ".venv")
     return cached_python(requirements)

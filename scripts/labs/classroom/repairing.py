@@ -1,6 +1,5 @@
 """Plan the repair of chosen submissions: a folder in place, a ZIP in a copy."""
 
-import difflib
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from labs.classroom.intake import Submission, one_line
 from labs.curriculum.course import Course
 from labs.doctor.diagnosis import diagnose
 from labs.errors import LabsError
+from labs.output import did_you_mean
 from labs.project.workspace import Workspace, shown
 
 
@@ -43,8 +43,7 @@ def chosen(submissions: list[Submission], names: list[str]) -> list[Submission]:
             if name.casefold() in map(str.casefold, (each.name, each.path.name))
         ]
         if len(matches) != 1:
-            close = difflib.get_close_matches(name, [s.name for s in submissions], 1)
-            guess = f" Did you mean {close[0]}?" if close else ""
+            guess = did_you_mean(name, [each.name for each in submissions])
             raise LabsError(
                 f"{len(matches) or 'No'} submissions are named {name}. Nothing was "
                 f"changed.{guess}"

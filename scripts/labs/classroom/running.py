@@ -7,7 +7,7 @@ from pathlib import Path
 
 from labs.checks.results import CheckResult
 from labs.checks.runner import run_tests
-from labs.curriculum.steps import sources_at
+from labs.curriculum.steps import requirements_at
 from labs.project.workspace import Workspace
 from labs.runtime.envs import cached_python
 
@@ -53,7 +53,7 @@ class Runner:
                 workspace.folder,
                 left,
                 overlay=overlay,
-                python=cached_python(sources_at(course, step)["requirements.txt"]),
+                python=cached_python(requirements_at(course, step)),
                 timeout=self.timeout,
                 env=self.env,
                 project=self.project,

@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from labs.curriculum.course import Course
-from labs.curriculum.steps import sources_at
+from labs.curriculum.steps import requirements_at, sources_at
 from labs.errors import LabsError
 from labs.runtime.envs import (
     cached_python_for,
@@ -49,7 +49,7 @@ def requirement_sets(course: Course, tool: Path, labs: list[str]) -> list[str]:
     needed = {lesson.lab for lesson in course.project.lessons} | set(labs)
     needed |= {e.lab for lesson in course.project.lessons for e in lesson.exercises}
     tracks = [t for t in course.tracks if not t.is_lab or t.name in needed]
-    files = [sources_at(course, s)["requirements.txt"] for t in tracks for s in t.steps]
+    files = [requirements_at(course, s) for t in tracks for s in t.steps]
     for name, file in sources_at(course, course.project.lessons[-1].id).items():
         if fnmatch(name, "requirements-*.txt"):  # A live model can be in the room.
             files.append(file)

@@ -61,14 +61,14 @@ def exercise(
         new = new_build(course, chosen, name, title, build)
     say(f"Added {name}:")
     _write(course, new)
-    page = course.page(chosen).relative_to(course.root).as_posix()
+    page = course.name_of(course.page(chosen))
     say(f"\nPut this in {page}, where the reader does it:\n")
     print(f"<!-- solve: {name} -->\n\n```console\n$ labs check {name}\n```")
     say_next(f"write each part marked {MARK}, then run `labs prove {name}`.")
 
 
 def _unit(course: Course, typed: str) -> Unit:
-    short = {u.name if u.name in course.labs else u.name[:3]: u for u in course.units}
+    short = {course.short_name(unit): unit for unit in course.units}
     known = short | {unit.name: unit for unit in course.units}
     if found := known.get(typed.strip().lower().rstrip("/\\")):
         return found
@@ -81,4 +81,4 @@ def _write(course: Course, files: NewFiles) -> None:
         verb = "changed" if file.exists() else "added"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
-        say(f"  {verb:8} {file.relative_to(course.root).as_posix()}")
+        say(f"  {verb:8} {course.name_of(file)}")

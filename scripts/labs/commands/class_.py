@@ -16,7 +16,7 @@ from labs.classroom.intake import REPORT, Submission, one_line, submissions_in
 from labs.classroom.repairing import chosen, plan_repair
 from labs.classroom.report import Learner
 from labs.curriculum.course import Course, load_course
-from labs.curriculum.steps import sources_at
+from labs.curriculum.steps import requirements_at
 from labs.errors import LabsError
 from labs.options import Yes
 from labs.output import agree, say, say_next
@@ -61,7 +61,7 @@ def command(
 
     # Fail now, and not after the whole class, if either of these cannot be made.
     out.mkdir(parents=True, exist_ok=True)
-    cached_python(sources_at(course, "start")["requirements.txt"])
+    cached_python(requirements_at(course, "start"))
     done = count(1)
 
     def progress(learner: Learner) -> None:

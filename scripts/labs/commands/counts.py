@@ -31,7 +31,7 @@ def command(
     counts = {s: n for s, n in zip(steps, found, strict=True) if n is not None}
     files = with_counts(course, counts)
     for file, new in files.items():
-        name = file.relative_to(course.root).as_posix()
+        name = course.name_of(file)
         print(diff(file.read_bytes(), new, name, f"{name} (counted)"))
         if write:
             file.write_bytes(new)

@@ -55,7 +55,7 @@ def _lessons(
             "id": lesson.id,
             "title": lesson.title,
             "unit": unit.name,
-            "page": course.page(lesson).relative_to(course.root).as_posix(),
+            "page": course.name_of(course.page(lesson)),
             "tests": lesson.tests,
             "current": workspace is not None and workspace.step == lesson.id,
             "exercises": [

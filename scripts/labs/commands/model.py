@@ -21,7 +21,7 @@ from labs.models.providers import CHOICES, PROVIDERS, Provider, find_provider
 from labs.models.servers import Program, Server, find_server, serving
 from labs.models.weights import fetch_model, own_file
 from labs.options import Yes
-from labs.output import say, say_next
+from labs.output import has_terminal, say, say_next
 from labs.project.workspace import find_workspace
 
 PORT = 8731
@@ -154,7 +154,7 @@ def _key(folder: Path, provider: Provider, from_stdin: bool) -> str:
         key = key or os.environ.get(KEY, "").strip()
     if from_stdin and not sys.stdin.isatty():
         key = sys.stdin.buffer.read(10_000).decode("utf-8-sig", "replace").strip()
-    elif from_stdin or (_has_terminal() and not provider.is_local):
+    elif from_stdin or (has_terminal() and not provider.is_local):
         empty = "keeps the one you have" if key else "means none"
         question = f"Key (it is not shown, and Enter {empty})"
         typed = typer.prompt(question, "", hide_input=True, show_default=False)
@@ -172,11 +172,7 @@ def _key(folder: Path, provider: Provider, from_stdin: bool) -> str:
 
 
 def _ask(question: str, label: str, example: str) -> str:
-    if not _has_terminal():
+    if not has_terminal():
         raise LabsError(f"{question}\nSay it in the command, like this:\n  {example}")
     say(question)
     return str(typer.prompt(label)).strip()
-
-
-def _has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()

@@ -35,8 +35,7 @@ def command(
     say(f"Made {shown(folder)} at {step}, with its own .venv.")
 
     if course.tests_at(step):
-        project = workspace.place_of(course.project) if track.is_lab else None
-        result = run_tests(course, step, folder, project=project)
+        result = run_tests(course, step, folder, project=workspace.imported_project)
         say(f"\nIts tests: {result.summary}")
         if not result.ok:
             print(result.explain())

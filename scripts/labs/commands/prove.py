@@ -45,9 +45,7 @@ def command(
 def _named(course: Course, typed: str) -> list[Exercise]:
     name = typed.strip().lower().rstrip("/\\")
     for unit in course.units:
-        if name in (unit.name, unit.last_step) or (
-            unit.name not in course.labs and name == unit.name.split("-")[0]
-        ):
+        if name in (unit.name, unit.last_step, course.short_name(unit)):
             return [item for lesson in unit.lessons for item in lesson.exercises]
     for lesson in course.lessons:
         if name == lesson.id:

@@ -14,7 +14,7 @@ from labs.changes.resetting import (
     plan_reset,
     step_here,
 )
-from labs.curriculum.steps import sources_at
+from labs.curriculum.steps import requirements_at
 from labs.errors import LabsError
 from labs.options import DryRun, OnlyFiles, Step, Yes
 from labs.output import agree, say, say_next
@@ -100,9 +100,7 @@ def _finish(workspace: Workspace, step: str | None) -> None:
 def _environment(workspace: Workspace, step: str | None, dry_run: bool) -> bool:
     """Mend `.venv` if it needs that. Return whether it did."""
     folder = workspace.folder
-    requirements = sources_at(workspace.course, step or workspace.step)[
-        "requirements.txt"
-    ]
+    requirements = requirements_at(workspace.course, step or workspace.step)
     if dry_run:
         if trouble := venv_trouble(folder / ".venv", requirements):
             own = trouble.kind == "conda"

@@ -17,7 +17,7 @@ def command() -> None:
     say(f"Folder:  {here.folder.name}")
     if lesson:
         say(f"Lesson:  {lesson.id}, {lesson.title}")
-        say(f"Page:    {course.page(lesson).relative_to(course.root).as_posix()}")
+        say(f"Page:    {course.name_of(course.page(lesson))}")
     elif track.lessons:
         say("Lesson:  none started")
     say(

@@ -12,6 +12,7 @@ from labs.errors import LabsError
 from labs.output import harmless, say, say_next
 from labs.pages.catalog import Page, all_pages, pages_at
 from labs.pages.refresh import Refreshed, read_page, refresh, tier_of
+from labs.storage.files import replace_record
 from labs.verify.carry import all_drift, carry_forward, plan_fixes
 from labs.verify.parallel import in_parallel
 from labs.verify.versions import RECORD
@@ -83,10 +84,8 @@ def _check_files(course: Course, keep: list[Path]) -> bool:
             old, new = drift.file.read_bytes(), drift.owner.read_bytes()
             print(diff(old, new, "the copy", "the owner") or "Only line ends differ.")
     for link, text in fixes.merged.items():
-        later, earlier = (
-            f.relative_to(course.root) for f in (link.later, link.earlier)
-        )
-        say(f"{later.as_posix()} lacks a fix of {earlier.as_posix()}.")
+        later, earlier = course.name_of(link.later), course.name_of(link.earlier)
+        say(f"{later} lacks a fix of {earlier}.")
         print(diff(link.later.read_bytes(), text, "as it is", "with the fix"))
     for conflict in fixes.conflicts:
         say(conflict)
@@ -104,13 +103,11 @@ def _settle(result: Refreshed, check: bool) -> bool:
         if read_page(page) != result.old:
             print(f"FAULT    {page.name} was edited during its replay, so it stays.")
             return False
-        draft = page.path.with_name(f".{page.path.name}.new")
-        draft.write_text(result.new, encoding="utf-8", newline="\n")
-        draft.replace(page.path)
+        replace_record(page.path.parent, page.path.name, result.new.encode())
         state = "updated"
     print(f"{'FAULT' if result.faults else state:<9}{page.name}")
     for message in result.messages:
         print(harmless(message))
     if state == "stale":
-        print(harmless(result.diff))
+        print(result.diff)
     return not result.faults and state != "stale"

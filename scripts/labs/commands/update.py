@@ -2,7 +2,7 @@
 
 from labs.changes.preview import plan_lines, shortened
 from labs.changes.updating import plan_update
-from labs.curriculum.steps import sources_at
+from labs.curriculum.steps import requirements_at
 from labs.options import DryRun, Yes
 from labs.output import agree, quoted, say, say_next
 from labs.project.locating import typed
@@ -53,7 +53,7 @@ def command(
     backup = apply_plan(folder, update.plan, "labs update", seen=update.seen)
     if backup and lines:
         say(f"Done. The files as they were are in {backup.files}.")
-    requirements = sources_at(workspace.course, workspace.step)["requirements.txt"]
+    requirements = requirements_at(workspace.course, workspace.step)
     if (folder / ".venv").exists() and (done := mend_venv(folder, requirements)):
         say(done)
     if lines:

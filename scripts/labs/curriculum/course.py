@@ -1,6 +1,5 @@
 """Find the course, and put its manifests together: tracks, units, lessons, steps."""
 
-import difflib
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -16,6 +15,7 @@ from labs.curriculum.manifest import (
     read_manifest,
 )
 from labs.errors import LabsError
+from labs.output import did_you_mean
 
 PROJECT = "resolution-workflow"
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -150,6 +150,14 @@ class Course:
         """The lesson's Markdown file."""
         return self.unit_of(lesson).folder / lesson.page
 
+    def name_of(self, file: Path) -> str:
+        """A file of the course, as a path from its top folder."""
+        return file.relative_to(self.root).as_posix()
+
+    def short_name(self, unit: Unit) -> str:
+        """What its lessons' IDs start with: `m02`, or a lab's whole name."""
+        return unit.name if unit.name in self.labs else unit.name.split("-")[0]
+
     def step_before(self, lesson: Lesson) -> str:
         """The step that a lesson starts from."""
         track = self.track_of(lesson.id)
@@ -196,6 +204,5 @@ def _choose(kind: str, typed: str, known: Iterable[str]) -> str:
     names, name = list(known), typed.strip().lower()
     if name in names:
         return name
-    close = difflib.get_close_matches(name[:100], names, n=1)
-    guess = f" Did you mean {close[0]}?" if close else ""
+    guess = did_you_mean(name, names)
     raise LabsError(f"There is no {kind} {typed!r}.{guess} `labs list` shows them all.")

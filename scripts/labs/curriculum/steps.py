@@ -38,9 +38,16 @@ def sources_at(course: Course, step: str) -> dict[str, Path]:
     return dict(sorted(sources.items()))
 
 
+def requirements_at(course: Course, step: str) -> Path:
+    """The course's requirements.txt at a step."""
+    return sources_at(course, step)["requirements.txt"]
+
+
 def files_at(course: Course, step: str, *, todos: bool = False) -> Files:
     """The files at a step. With `todos`, that lesson's Builds are left to do."""
-    files = {p: _read(course, file) for p, file in sources_at(course, step).items()}
+    files = {
+        p: read_source(course, file) for p, file in sources_at(course, step).items()
+    }
     if todos:
         for exercise in course.lesson(step).exercises:
             files |= _with_todos(files, exercise)
@@ -71,7 +78,7 @@ def solution(course: Course, exercise: Exercise) -> Files:
     for name in exercise.files:
         solved = exercise_folder(course, exercise) / "solution" / name
         if solved.is_file():
-            files[f"exercises/{name}"] = _read(course, solved)
+            files[f"exercises/{name}"] = read_source(course, solved)
     for edit in exercise.edits:
         files |= _edited(files, edit, exercise)
     return files
@@ -114,13 +121,14 @@ def plain(content: bytes) -> bytes:
     return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
 
-def _read(course: Course, file: Path) -> bytes:
+def read_source(course: Course, file: Path) -> bytes:
+    """A file that a manifest calls for."""
     try:
         return file.read_bytes()
     except FileNotFoundError:
         raise LabsError(
-            f"The course lacks {file.relative_to(course.root).as_posix()}, which a "
-            "manifest calls for. Put the file back, or mend the manifest."
+            f"The course lacks {course.name_of(file)}, which a manifest calls for. Put "
+            "that version of the file there, or mend the manifest."
         ) from None
 
 
@@ -128,14 +136,14 @@ def _pick(course: Course, exercise: Exercise, paths: Iterable[str]) -> Files:
     step = course.home_step(exercise)
     sources = sources_at(course, step)
     try:
-        return {path: _read(course, sources[path]) for path in paths}
+        return {path: read_source(course, sources[path]) for path in paths}
     except KeyError as path:
         raise LabsError(f"{exercise.id} names {path}, not a file at {step}.") from None
 
 
 def _own_files(course: Course, exercise: Exercise, names: list[str]) -> Files:
     folder = exercise_folder(course, exercise)
-    return {f"exercises/{name}": _read(course, folder / name) for name in names}
+    return {f"exercises/{name}": read_source(course, folder / name) for name in names}
 
 
 def _with_todos(files: Files, exercise: Exercise) -> Files:

@@ -1,6 +1,5 @@
 """Download one large file. A download that breaks goes on where it stopped."""
 
-import hashlib
 import time
 from collections.abc import Callable
 from http.client import HTTPException
@@ -10,6 +9,7 @@ from urllib.request import Request, urlopen
 
 from labs.errors import LabsError
 from labs.models.catalog import File
+from labs.storage.files import digest
 
 TRIES, PAUSE, CHUNK = 3, 2.0, 1 << 20
 AGAIN = "Run the same command again, and it goes on where it stopped."
@@ -54,9 +54,7 @@ def download(url: str, file: File, target: Path, show: Callable[[int], None]) ->
             raise LabsError(f"The download of {file.name} stopped. {why}. {AGAIN}")
         else:
             time.sleep(PAUSE)
-    with part.open("rb") as content:
-        digest = hashlib.file_digest(content, "sha256").hexdigest()
-    if digest != file.sha256:
+    if digest(part) != file.sha256:
         part.unlink()
         raise LabsError(
             f"{file.name} arrived with the wrong checksum, so it was deleted. Run the "

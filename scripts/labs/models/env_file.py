@@ -11,6 +11,7 @@ from pathlib import Path
 from dotenv.parser import Binding, parse_stream
 
 from labs.errors import LabsError
+from labs.storage.files import write_to_disk
 
 ADDRESS, KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
 OURS, EARLIER = "# set by labs model", "# earlier: "
@@ -41,11 +42,9 @@ class EnvFile:
         path = (folder / ".env").resolve()
         # A temporary file is private from its first moment. Hand-ins skip this name.
         handle, name = tempfile.mkstemp(dir=path.parent, prefix=".env.")
+        os.close(handle)
         try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(self.text.encode())
-                file.flush()
-                os.fsync(file.fileno())
+            write_to_disk(Path(name), self.text.encode())
             Path(name).replace(path)
         finally:
             Path(name).unlink(missing_ok=True)

@@ -28,7 +28,7 @@ def all_pages(course: Course) -> list[Page]:
         lesson: Lesson | None = None,
         strict: bool = False,
     ) -> None:
-        name = path.relative_to(course.root).as_posix()
+        name = course.name_of(path)
         optional = name.startswith("optional/")
         pages.setdefault(path, Page(path, name, step, lesson, strict, optional))
 

@@ -1,9 +1,9 @@
 """Cuts a function, class, method or constant out of a Python file, by its name."""
 
 import ast
-import difflib
 import textwrap
 
+from labs.output import did_you_mean
 from labs.pages.blocks import PageError
 
 
@@ -16,8 +16,7 @@ def excerpt(source: str, path: str, name: str | None) -> list[str]:
     except SyntaxError as error:
         raise PageError(f"Cannot read {path} as Python: {error.msg}.") from error
     if name not in found:
-        near = difflib.get_close_matches(name, found, n=1)
-        advice = f" Did you mean {near[0]}?" if near else ""
+        advice = did_you_mean(name, found)
         raise PageError(f"{path} has no {name} at this step.{advice}")
     node = found[name]
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])

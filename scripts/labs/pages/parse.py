@@ -41,7 +41,7 @@ def parse(text: str, *, lesson: bool) -> Parsed:
 
 
 def _read_comment(page: Parsed, token: Token, following: Token) -> None:
-    name, text = _directive(token)
+    name, text = directive_of(token)
     if not name:
         if DIRECTIVE.search(token.content) or re.search(r"(?m)^ *```", token.content):
             raise PageError(
@@ -67,8 +67,8 @@ def _read_comment(page: Parsed, token: Token, following: Token) -> None:
 
 def _read_fence(page: Parsed, tokens: list[Token], index: int, lesson: bool) -> None:
     token, before = tokens[index], _at(tokens, index - 1)
-    name, text = _directive(before)
-    line, language = _line(token), _language(token)
+    name, text = directive_of(before)
+    line, language = _line(token), language_of(token)
     start, end = token.map or (0, 0)
     fence = Fence(start, end, token.markup, language, token.content)
     if end - start != len(token.content.removesuffix("\n").split("\n")) + (
@@ -88,7 +88,7 @@ def _read_fence(page: Parsed, tokens: list[Token], index: int, lesson: bool) -> 
         page.blocks.append(Edit(line, directives.inner_path(text), fence.text))
     elif language == "console" and (lesson or page.replay):
         later = (t for t in tokens[index + 1 :] if t.type == "fence")
-        paired = _language(next(later, token)) == "powershell"
+        paired = language_of(next(later, token)) == "powershell"
         given = text if name == "run" else ""
         page.blocks.append(
             directives.console(line, given, fence, has_powershell=paired)
@@ -110,11 +110,12 @@ def _read_fence(page: Parsed, tokens: list[Token], index: int, lesson: bool) -> 
 
 def _is_powershell_form(tokens: list[Token], index: int) -> bool:
     """Is this the PowerShell form of the block directly above it?"""
-    above = _language(_at(tokens, index - 1))
-    return _language(tokens[index]) == "powershell" and above in ("bash", "console")
+    above = language_of(_at(tokens, index - 1))
+    return language_of(tokens[index]) == "powershell" and above in ("bash", "console")
 
 
-def _directive(token: Token) -> tuple[str, str]:
+def directive_of(token: Token) -> tuple[str, str]:
+    """The name and the value of a directive. Both are empty for any other block."""
     found = DIRECTIVE.fullmatch(token.content.strip())
     if token.type != "html_block" or not found or "-->" in found[2]:
         return "", ""
@@ -125,7 +126,8 @@ def _at(tokens: list[Token], index: int) -> Token:
     return tokens[index] if 0 <= index < len(tokens) else Token("nothing", "", 0)
 
 
-def _language(token: Token) -> str:
+def language_of(token: Token) -> str:
+    """The language of a fenced block. It is empty for any other block."""
     return token.info.strip().partition(" ")[0].lower() if token.type == "fence" else ""
 
 

@@ -1,12 +1,12 @@
 """Works out what a page must say: fresh listings, and the output of a replay."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from labs.changes.diffs import diff
 from labs.curriculum.course import Course
 from labs.errors import LabsError
 from labs.pages import output
@@ -37,10 +37,8 @@ class Refreshed:
 
     @property
     def diff(self) -> str:
-        old, new, name = self.old.split("\n"), self.new.split("\n"), self.page.name
-        return "\n".join(
-            difflib.unified_diff(old, new, name, f"{name} (real)", lineterm="")
-        )
+        old, new, name = self.old.encode(), self.new.encode(), self.page.name
+        return diff(old, new, name, f"{name} (real)").rstrip()
 
     @property
     def messages(self) -> list[str]:

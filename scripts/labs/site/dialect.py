@@ -11,7 +11,7 @@ from collections.abc import Callable
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from labs.pages.parse import DIRECTIVE
+from labs.pages.parse import directive_of, language_of
 
 # From a directive's name and value, or "mermaid" and a diagram, to HTML or nothing.
 Fill = Callable[[str, str], str]
@@ -30,14 +30,12 @@ def adapt(text: str, fill: Fill) -> str:
         start, end = token.map or (0, 0)
         parts += lines[done:start]
         done, source = end, "\n".join(lines[start:end])
-        if token.type == "html_block" and (
-            found := DIRECTIVE.fullmatch(source.strip())
-        ):
-            name, value = found[1].lower(), found[2]
+        name, value = directive_of(token)
+        if name:
             caption = _caption(name, value)
             _place(parts, fill(name, value), before_answer=name == "solve")
             continue
-        if _language(token) == "mermaid":
+        if language_of(token) == "mermaid":
             source = fill("mermaid", token.content)
         elif token.type == "fence":
             source = _fence(token, caption)
@@ -84,7 +82,7 @@ def _caption(name: str, value: str) -> str:
 
 
 def _fence(token: Token, caption: str) -> str:
-    language = _language(token) or "text"
+    language = language_of(token) or "text"
     options = f' title="{caption}"' if caption else ""
     if language == "console":
         # Only "$ " starts a command. A shell lexer would take "$49.00" for one too.
@@ -100,9 +98,5 @@ def _tab(label: str, source: str) -> str:
 
 
 def _are_two_forms(pair: list[Token]) -> bool:
-    languages = [_language(token) for token in pair]
+    languages = [language_of(token) for token in pair]
     return languages in (["bash", "powershell"], ["console", "powershell"])
-
-
-def _language(token: Token) -> str:
-    return token.info.strip().partition(" ")[0].lower() if token.type == "fence" else ""

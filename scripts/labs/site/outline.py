@@ -55,7 +55,7 @@ def outline(course: Course) -> list[Part]:
     parts = []
     for index, unit in enumerate(course.units, start=1):
         number = None if unit.name in course.labs else index
-        folder = unit.folder.relative_to(course.root).as_posix()
+        folder = course.name_of(unit.folder)
         prefix = f"{number}." if number else ""
         stops = [
             Stop(lesson, f"{prefix}{count}", f"{folder}/{lesson.page}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labs.curriculum.course import Course
-from labs.curriculum.steps import plain
+from labs.curriculum.steps import plain, read_source
 from labs.errors import LabsError
 from labs.project.syntax import syntax_error
 from labs.runtime.envs import cache_folder
@@ -44,7 +44,7 @@ def carry_forward(course: Course, keep: Collection[Path] = ()) -> Carried:
     for link, text in fixes.merged.items():
         _save(course, link.later, result)
         link.later.write_bytes(text)
-        later, earlier = _name(course, link.later), _name(course, link.earlier)
+        later, earlier = course.name_of(link.later), course.name_of(link.earlier)
         result.done.append(f"{later} now has the fix of {earlier}.")
     result.refused += fixes.conflicts
     write_bases(course, fixes.bases)
@@ -61,7 +61,7 @@ def carry_forward(course: Course, keep: Collection[Path] = ()) -> Carried:
         else:
             _save(course, drift.file, result)  # An older copy may hold an edit too.
             _copy(drift.owner, drift.file)
-            name, source = _name(course, drift.file), _name(course, drift.owner)
+            name, source = course.name_of(drift.file), course.name_of(drift.owner)
             result.done.append(f"{name} now equals {source}, its owner.")
     return result
 
@@ -81,8 +81,8 @@ def plan_fixes(course: Course, keep: Collection[Path] = ()) -> Fixes:
         )
     texts: dict[Path, bytes] = {}
     for link in chain:
-        earlier = texts.get(link.earlier) or _read(course, link.earlier)
-        later = _read(course, link.later)
+        earlier = texts.get(link.earlier) or plain(read_source(course, link.earlier))
+        later = plain(read_source(course, link.later))
         bases = [] if link.later in keep else recorded.get(link.name, [])
         tries = [_merge(course, link, base, earlier, later) for base in bases]
         # Against each branch's base, the other branch's work can look like a fix.
@@ -103,7 +103,7 @@ def _merge(
     course: Course, link: Link, base: Base, earlier: bytes, later: bytes
 ) -> tuple[bytes, list[str]]:
     text, conflicts = merge_fixes(base, earlier, later)
-    source, target = _name(course, link.earlier), _name(course, link.later)
+    source, target = course.name_of(link.earlier), course.name_of(link.later)
     found = [
         f"Conflict: the fix at {source}:{fix} does not fit {target}:{place}."
         for fix, place in conflicts
@@ -119,15 +119,6 @@ def _merge(
     return text, found
 
 
-def _read(course: Course, file: Path) -> bytes:
-    if not file.is_file():
-        raise LabsError(
-            f"The course lacks {_name(course, file)}, which a manifest calls for. Put "
-            "that version of the file there, or mend the manifest."
-        )
-    return plain(file.read_bytes())
-
-
 def _was_edited_last(drift: Drift) -> bool:
     if drift.owner is None or not drift.file.exists():
         return False
@@ -137,11 +128,7 @@ def _was_edited_last(drift: Drift) -> bool:
 def _save(course: Course, file: Path, result: Carried) -> None:
     if file.exists():
         result.backup = result.backup or _new_backup()
-        _copy(file, result.backup / _name(course, file))
-
-
-def _name(course: Course, file: Path) -> str:
-    return file.relative_to(course.root).as_posix()
+        _copy(file, result.backup / course.name_of(file))
 
 
 def _new_backup() -> Path:

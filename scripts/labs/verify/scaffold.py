@@ -33,7 +33,7 @@ def new_lesson(
     It goes last because an ID never changes. `paths` are what it adds or changes.
     """
     is_lab, number = unit.name in course.labs, len(unit.lessons) + 1
-    name = f"{unit.name if is_lab else unit.name.split('-')[0]}-l{number}"
+    name = f"{course.short_name(unit)}-l{number}"
     _refuse_taken(course, name)
     page = (
         "-".join([str(number), *re.findall(r"[a-z0-9]+", title.lower())])[:60] + ".md"
@@ -152,7 +152,7 @@ def _refuse_taken(course: Course, name: str) -> None:
 
 def _refuse_present(course: Course, path: Path) -> None:
     if path.exists():
-        name = path.relative_to(course.root).as_posix()
+        name = course.name_of(path)
         raise LabsError(
             f"{name} is there already, so nothing was written. Move it away."
         )

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from labs.curriculum.course import Course
 from labs.curriculum.steps import sources_at
 from labs.errors import LabsError
+from labs.storage.files import replace_record
+from labs.verify.counts import counted_steps
 from labs.verify.fixes import HASH_LENGTH, Base
 
 RECORD = "snapshots/.synced"
@@ -34,8 +36,7 @@ def links(course: Course) -> list[Link]:
     """Each pair of neighbouring versions, in course order."""
     found = []
     for track in course.tracks:
-        steps = [track.first_step, *(lesson.id for lesson in track.lessons)]
-        states = ((step, sources_at(course, step)) for step in steps)
+        states = ((step, sources_at(course, step)) for step in counted_steps(track))
         for (_, before), (step, after) in pairwise(states):
             found += [
                 Link(f"{step} {path}", before[path], file)
@@ -69,6 +70,4 @@ def write_bases(course: Course, bases: Mapping[str, list[Base]]) -> None:
         for name, each in bases.items()
         for base in each
     )
-    draft = course.root / f"{RECORD}.new"
-    draft.write_text(text, encoding="utf-8", newline="\n")
-    draft.replace(course.root / RECORD)
+    replace_record(course.root, RECORD, text.encode())
