@@ -1,1 +1,1 @@
-"""Connect a project to a real model: a provider's, or one on this computer."""
+"""Connect a project to a real model, remote or local. Internal: free to change."""

@@ -1,1 +1,1 @@
-"""Verifies that the project and the labs are what their manifests declare."""
+"""Keeps the project and the labs as their manifests declare."""

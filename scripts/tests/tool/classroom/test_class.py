@@ -164,7 +164,7 @@ def test_a_hang_is_stopped_with_its_children_and_costs_no_other_answer(
 ):
     lock, began = tmp_path / "held.lock", tmp_path / "began"
     child = (
-        "import pathlib, time\nfrom labs.locks import locked\n"
+        "import pathlib, time\nfrom labs.storage.locks import locked\n"
         f"with locked(pathlib.Path({str(lock)!r})):\n"
         f"    open({str(began)!r}, 'w').close()\n    time.sleep(100)\n"
         f"    open({str(began)!r}, 'w').write('outlived the limit')"

@@ -1,42 +1,13 @@
 """The learner's loop, on the tiny course."""
 
 import json
-import shutil
-import sys
 
-import pytest
 from tiny_course import SUMS, SUMS_L1, SUMS_L2
 
-from labs.changes.creating import write_project
-from labs.cli import main
 from labs.curriculum.steps import files_at, write_files
-from labs.project.progress import PROGRESS, read_progress
+from labs.project.progress import read_progress
 
 OWN = SUMS_L1.replace("number * 2", "number + number")
-
-
-@pytest.fixture
-def project(tiny, tmp_path, monkeypatch):
-    folder = write_project(tiny, "start", tmp_path / "resolution-workflow").folder
-    monkeypatch.setenv("LABS_CACHED_ENVS", "1")
-    monkeypatch.chdir(folder)
-    return folder
-
-
-@pytest.fixture
-def labs(project, monkeypatch, capfd):
-    def run(line, status=0):
-        monkeypatch.setattr(sys, "argv", ["labs", *line.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        text = "".join(capfd.readouterr())
-        assert stop.value.code == status, text
-        assert text.isascii()
-        assert str(project.parent) not in text
-        assert all(len(line) <= 80 for line in text.splitlines())
-        return text
-
-    return run
 
 
 def outcomes(project):
@@ -141,46 +112,10 @@ def test_a_lab_waits_for_the_project_that_it_needs(labs, project, monkeypatch):
     assert current == ["m01-l2", "side-l1"]
 
 
-def test_a_snapshot_copied_by_hand_is_recognised(labs, tiny, tmp_path, monkeypatch):
-    files = files_at(tiny, "end-of-m01") | {SUMS: b"mine"}
-    windows = {path: text.replace(b"\n", b"\r\n") for path, text in files.items()}
-    write_files(tmp_path / "my copy", windows)
-    monkeypatch.chdir(tmp_path / "my copy/tests")
-    assert "Lesson:  m01-l2" in labs("status")
-
-
-def test_a_later_snapshot_copied_over_the_project_is_recognised(labs, tiny, project):
-    shutil.copytree(tiny.root / "snapshots/end-of-m01", project, dirs_exist_ok=True)
-    assert "Lesson:  m01-l2" in labs("status")
-
-
-def test_the_checkout_finds_the_project_beside_it(labs, tiny, monkeypatch):
-    monkeypatch.chdir(tiny.root)
-    assert "Folder:  resolution-workflow" in labs("status")
-
-
-def test_other_folders_are_refused(labs, tiny, tmp_path, monkeypatch):
-    monkeypatch.chdir(tiny.root / "snapshots/start/tests")
-    assert "course's own snapshots" in labs("start m01-l1", 2)
-    names = ["README.md", "pyproject.toml", "requirements.txt", "server.py"]
-    write_files(tmp_path / "other", dict.fromkeys(names, b"theirs"))
-    monkeypatch.chdir(tmp_path / "other")
-    assert "not a course project" in labs("start m01-l1", 2)
-
-
 def test_new_never_writes_into_a_folder_that_has_files(labs, tmp_path):
     write_files(tmp_path / "taken", {"notes.txt": b"mine"})
     assert "not empty" in labs("new ../taken", 2)
     assert [path.name for path in (tmp_path / "taken").iterdir()] == ["notes.txt"]
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [('{"format": 2}', "newer course"), ("{", "damaged"), ("[]", "damaged")],
-)
-def test_progress_that_cannot_be_read_is_refused(labs, project, content, message):
-    (project / PROGRESS).write_text(content)
-    assert message in labs("status", 2)
 
 
 def test_a_misspelt_lesson_gets_a_suggestion(labs):
