@@ -31,7 +31,6 @@ MOVED = {
     "labs.recognise": "labs.project.recognise",
     "labs.records": "labs.storage.versioned",
     "labs.report_plugin": "labs.checks.report_plugin",
-    "labs.verify.recorder": "labs.checks.report_plugin",
     "labs.resetting": "labs.changes.resetting",
     "labs.results": "labs.checks.results",
     "labs.starting": "labs.changes.starting",
@@ -43,6 +42,8 @@ MOVED = {
     "labs.venvs": "labs.runtime.venvs",
     "labs.workspace": "labs.project.workspace",
 }
+# A second pytest plugin. It is the first now, but one hook had other arguments.
+RECORDER = "labs.verify.recorder"
 
 
 class Aliases:
@@ -52,11 +53,18 @@ class Aliases:
         self, name: str, path: object = None, target: object = None
     ) -> ModuleSpec | None:
         """Claim the old names."""
-        return ModuleSpec(name, self) if name in MOVED else None  # type: ignore[arg-type]
+        ours = name in MOVED or name == RECORDER
+        return ModuleSpec(name, self) if ours else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Let Python make an empty module, which `exec_module` then replaces."""
 
     def exec_module(self, module: ModuleType) -> None:
         """Python hands the importer whatever `sys.modules` holds after this."""
-        sys.modules[module.__name__] = import_module(MOVED[module.__name__])
+        if module.__name__ in MOVED:
+            sys.modules[module.__name__] = import_module(MOVED[module.__name__])
+            return
+        plugin = import_module("labs.checks.report_plugin")
+        hook = plugin.pytest_exception_interact
+        own = {"pytest_exception_interact": lambda node, call: hook(call, node)}
+        vars(module).update(vars(plugin) | vars(module) | own)

@@ -51,9 +51,9 @@ def pytest_load_initial_conftests() -> Any:
         raise
 
 
-def pytest_exception_interact(node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
+def pytest_exception_interact(call: pytest.CallInfo[Any], report: Any) -> None:
     if call.excinfo:
-        _failed(node.nodeid, call.excinfo.value, call.when == "collect")
+        _failed(report.nodeid, call.excinfo.value, call.when == "collect")
 
 
 def pytest_deselected(items: list[pytest.Item]) -> None:
