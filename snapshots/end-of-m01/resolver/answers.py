@@ -13,7 +13,8 @@ def answer_fault(ticket: Ticket, proposal: Proposal | None) -> str | None:
     if not proposal.message.strip():
         return "no message"
     for fact in ticket.must_say:
-        wordings = fact.split("|")
+        # A stray | leaves an empty wording, which would be found in any message.
+        wordings = [each for each in fact.split("|") if each.strip()] or [fact]
         if not any(says(proposal.message, wording) for wording in wordings):
             return f'does not say "{wordings[0]}"'
     return None
@@ -21,6 +22,7 @@ def answer_fault(ticket: Ticket, proposal: Proposal | None) -> str | None:
 
 def says(message: str, wording: str) -> bool:
     """Whole words only, so that "30 days" is not found in "130 days"."""
+    # A model or an editor may write a curly apostrophe.
+    message, wording = (text.replace("\u2019", "'") for text in (message, wording))
     words = r"\s+".join(map(re.escape, wording.split()))
-    straight = message.replace("\u2019", "'")  # A model may write a curly apostrophe.
-    return bool(re.search(rf"(?<!\w){words}(?!\w)", straight, re.IGNORECASE))
+    return bool(re.search(rf"(?<!\w){words}(?!\w)", message, re.IGNORECASE))

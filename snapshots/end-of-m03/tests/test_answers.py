@@ -34,11 +34,16 @@ def reply(message):
 def test_a_right_answer_passes_in_any_of_its_wordings():
     assert succeeds(QUESTION, reply("You have 30 days."))
     assert succeeds(QUESTION, reply("Thirty days, and then it is yours."))
+    curly = QUESTION.model_copy(update={"must_say": ["it\u2019s yours"]})
+    assert succeeds(curly, reply("Thirty days, and then it's yours."))
 
 
 def test_an_empty_vague_or_wrong_answer_fails():
     for message in ("", "This is a general question.", "You have 130 days."):
         assert not succeeds(QUESTION, reply(message)), f"{message!r} is no answer."
+    for fact in ("30 days|", "| 30 days", "|"):
+        stray_bar = QUESTION.model_copy(update={"must_say": [fact]})
+        assert not succeeds(stray_bar, reply("Thank you.")), f"{fact!r} was not said."
 
 
 def test_a_ticket_for_a_person_fails_with_a_reply_or_with_no_proposal():

@@ -30,6 +30,10 @@ def test_a_mistake_in_a_tickets_file_is_named_with_its_line():
     path.write_text('\n[[tickets]]\nid = "T-1"\ntext = "Hello"\n', encoding="utf-8")
     with pytest.raises(UserError, match="line 2: customer_id"):
         load_tickets(path)
+    with path.open("a", encoding="utf-8") as file:
+        file.write('customer_id = "C-50533"\nmust_say = "30 days"\n')
+    with pytest.raises(UserError, match="must_say: Input should be a list"):
+        load_tickets(path)
 
 
 def test_an_unknown_ticket_gets_a_message_that_names_it(capsys):

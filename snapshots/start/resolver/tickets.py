@@ -132,4 +132,5 @@ def place(path: Path, source: str, index: int) -> str:
 
 def first_problem(error: ValidationError) -> str:
     first = error.errors()[0]
-    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    problem = first["msg"].replace("a valid tuple", "a list, in [square brackets]")
+    return f"{'.'.join(map(str, first['loc']))}: {problem}"
