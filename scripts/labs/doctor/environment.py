@@ -91,7 +91,9 @@ def database_findings(inventory: Inventory) -> Iterator[Finding]:
                 code="database-damaged",
                 symptom="A command says that it cannot use a database.",
                 cause=f"{path} is damaged.",
-                advice="Start the practice data again. Your code stays as it is:",
+                advice="work/ is the only record of what the shop has paid. If you "
+                "have a copy of all of it, put that back. If not, set it aside in a "
+                "backup, and begin with no runs or refunds:",
                 commands=["labs reset --data"],
                 paths=[path],
             )

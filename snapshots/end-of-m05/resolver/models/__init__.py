@@ -48,7 +48,8 @@ def live_model() -> "LiveModel":
         return LiveModel(read_settings())
     except ImportError as error:
         raise UserError(
-            f"A live model needs the package {error.name}. Install it with:\n"
+            f"A live model needs the package {error.name}. To set one up: labs model\n"
+            "Or, by hand, install it with:\n"
             "python -m pip install -r requirements-live.txt\n"
             "Then set OPENAI_BASE_URL and RESOLVER_MODEL, as .env.example shows."
         ) from None
