@@ -260,3 +260,19 @@ def test_a_case_of_the_first_release_is_not_paid_on_a_refund_that_it_never_saw(c
     said = cli("approve", "R-0002", "--by", "support-lead", status=1)
     assert "the records have changed" in said
     assert paid() == [5900]
+
+
+@pytest.mark.parametrize(
+    ("table", "edit", "advice"),
+    [
+        ("orders", "delivered_on = '12/03/2026'", "year-month-day"),
+        ("items", "price_cents = '$49'", "whole cents"),
+    ],
+)
+def test_a_bad_value_typed_into_the_shop_itself_is_named(cli, table, edit, advice):
+    cli("run", "T-90103")
+    rows("shop", f"UPDATE {table} SET {edit} WHERE order_id = 'LK-640436'")
+    said = cli("approve", "R-0001", "--by", "support-lead", status=2)
+    assert "LK-640436" in said
+    assert advice in said
+    assert paid() == []

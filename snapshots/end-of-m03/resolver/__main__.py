@@ -56,6 +56,13 @@ def main(argv: list[str]) -> int:
         return fail("Stopped.", status=130)
     except sqlite3.DatabaseError as error:
         return fail(database_failure(error), status=2)
+    except (ValueError, TypeError):
+        from resolver.storage import WORK
+        from resolver.systems.data_rules import mistake_in_shop
+
+        if problem := mistake_in_shop(WORK / "shop.db"):
+            return fail(problem, status=2)
+        raise  # The data is sound, so this is a fault in the code.
     return status
 
 

@@ -1,11 +1,14 @@
 """What a row of practice_data.sql must be like, and what to say when it is not."""
 
 import re
+import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import date
+from pathlib import Path
 
-from resolver.systems.data_file import Row, Table, refusal
+from resolver.systems.data_file import Row, Table, describe, refusal
+from resolver.systems.database import open_shop, read_sql
 from resolver.systems.records import TODAY
 
 LARGEST_NUMBER = 100_000_000
@@ -25,10 +28,29 @@ Mistake = tuple[Table, Row, str, str]  # The last two are the column and the adv
 def check_tables(tables: dict[str, Table], data: str) -> None:
     """Raise a UserError for the first mistake."""
     for table, row, column, advice in mistakes(tables):
-        value = "missing" if row[column] is None else f"{row[column]!r:.60}"
-        key = ", ".join(f"{part!s:.60}" for part in table.key_of(row))
-        problem = f"In the {table.name} row {key}, {column} is read as {value}."
-        raise refusal(problem, advice, line_of(row, data))
+        raise refusal(problem_in(table, row, column), advice, line_of(row, data))
+
+
+def mistake_in_shop(path: Path) -> str | None:
+    """The first bad value in a shop on disk, which someone may have edited by hand."""
+    if not path.is_file():
+        return None
+    tables = describe(read_sql("schema.sql"))
+    with closing(open_shop(path, read_only=True)) as db:
+        db.row_factory = sqlite3.Row
+        for name in ("customers", "orders", "items", "payments", "shipments"):
+            for row in map(dict, db.execute(f"SELECT * FROM {name}")):
+                for column in row.keys() & tables[name].columns:
+                    if advice := advice_on(tables[name], column, row[column]):
+                        problem = problem_in(tables[name], row, column)
+                        return f"Cannot use {path.as_posix()}.\n{problem}\n{advice}"
+    return None
+
+
+def problem_in(table: Table, row: Row, column: str) -> str:
+    value = "missing" if row[column] is None else f"{row[column]!r:.60}"
+    key = ", ".join(f"{part!s:.60}" for part in table.key_of(row))
+    return f"In the {table.name} row {key}, {column} is read as {value}."
 
 
 def mistakes(tables: dict[str, Table]) -> Iterator[Mistake]:
