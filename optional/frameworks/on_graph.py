@@ -1,5 +1,6 @@
 """Take one ticket through LangGraph, or list the changes or the messages sent."""
 
+import sqlite3
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
@@ -15,6 +16,7 @@ from resolver import options
 from resolver.approval import Case, Stage
 from resolver.display import say
 from resolver.errors import UserError
+from resolver.failures import database_failure
 from resolver.models import choose_model
 from resolver.outbox import Outbox
 from resolver.storage import WORK, open_records, open_world
@@ -86,4 +88,7 @@ if __name__ == "__main__":
         main()
     except UserError as error:
         say(str(error))
+        sys.exit(2)
+    except sqlite3.DatabaseError as error:
+        say(database_failure(error))
         sys.exit(2)
