@@ -38,7 +38,7 @@ def lesson(
     say_next(
         f"write its code, its tests and each part marked {MARK}. List it in the "
         "README.md beside its page. Then run:\n"
-        f"  labs counts {name} --write\n  labs sync"
+        f"  labs sync --files\n  labs counts {name} --write\n  labs sync"
     )
 
 
