@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path, PurePosixPath
 
 from labs.curriculum.course import Course
@@ -72,10 +72,12 @@ def _take_back(folder: Path, files: Files, existed: bool) -> None:
                 or not place.is_file()
                 or place.read_bytes() != files[path]
             ):
+                with chdir(folder):  # The path to run.py must work from there.
+                    command = typed("labs reset --venv")
                 print(
                     wrap(
                         f"{shown(folder)} stays, because {path} was saved in it. To "
-                        f"finish it, go there and run:\n  {typed('labs reset --venv')}"
+                        f"finish it, go there and run:\n  {command}"
                     ),
                     file=sys.stderr,
                 )

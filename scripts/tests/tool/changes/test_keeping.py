@@ -38,7 +38,7 @@ def labs(project, capfd):
 @pytest.mark.parametrize("existed", [False, True])
 @pytest.mark.parametrize("saved", [None, "notes.md", "resolver/old.py", "tests/a/b"])
 def test_a_stopped_new_takes_back_only_its_own(
-    tiny, tmp_path, monkeypatch, saved, existed
+    tiny, tmp_path, monkeypatch, capsys, saved, existed
 ):
     folder = tmp_path / "project"
     if existed:
@@ -49,11 +49,13 @@ def test_a_stopped_new_takes_back_only_its_own(
         raise KeyboardInterrupt
 
     monkeypatch.setattr(creating, "prepare_venv", stopped)
+    monkeypatch.setattr(creating, "typed", lambda _: f"typed in {Path.cwd().name}")
     with pytest.raises(KeyboardInterrupt):
         creating.create(tiny, "start", folder)
     if saved:
         assert (folder / saved).read_text() == "mine"
         assert find_workspace(tiny, folder).step == "start"
+        assert "typed in project" in capsys.readouterr().err
     else:
         assert (folder.exists(), list(folder.glob("*"))) == (existed, [])
 
