@@ -1,6 +1,8 @@
 """Move a learner's functions, imports and helpers into a new version of a file."""
 
 import ast
+from copy import copy
+from itertools import takewhile
 
 from labs.curriculum.todos import find_function, function_text, with_function
 
@@ -23,14 +25,11 @@ def with_needs(new: bytes, mine: bytes, names: list[str]) -> bytes:
     """`new`, with the imports and helpers that it has dropped and my functions use."""
     functions = [found for name in names if (found := find_function(new, name))]
     used = {n.id for f in functions for n in ast.walk(f) if isinstance(n, ast.Name)}
-    needed = []
-    for node in ast.parse(mine).body if used else []:
-        if isinstance(node, IMPORTS):  # Its other names may be gone from the course.
-            for alias in list(node.names):
-                node.names = [alias]
-                needed += [ast.unparse(node)] if _names(node) & used else []
-        elif _names(node) & used:
-            needed.append(ast.unparse(node))
+    body = ast.parse(mine).body
+    # One name at a time, as an import's other names may be gone from the course.
+    needed = [line for line, names in _single_imports(body).items() if names & used]
+    others = [node for node in body if not isinstance(node, IMPORTS)]
+    needed += [ast.unparse(node) for node in others if _names(node) & used]
     return with_additions(new, new, "\n".join(needed).encode()) if needed else new
 
 
@@ -47,6 +46,8 @@ def with_additions(new: bytes, old: bytes, mine: bytes) -> bytes:
 
     def text(node: ast.stmt) -> bytes:
         first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+        while first > 1 and theirs[first - 2].startswith(b"#"):
+            first -= 1
         return b"\n".join(theirs[first - 1 : node.end_lineno]) + b"\n"
 
     docstring = [node for node in body[:1] if isinstance(node, ast.Expr)]
@@ -55,6 +56,49 @@ def with_additions(new: bytes, old: bytes, mine: bytes) -> bytes:
     imports = [text(node) for node in added if isinstance(node, IMPORTS)]
     helpers = [b"\n\n" + text(node) for node in added if not isinstance(node, IMPORTS)]
     return b"".join([*lines[:cut], *imports, *lines[cut:], *helpers])
+
+
+def without_additions(mine: bytes, old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """`mine` with the imports of `old` and no helpers of its own, and those parts.
+
+    A name that `new` brings too is a real clash, so its statement stays where it is.
+    """
+    was, body = ast.parse(old).body, ast.parse(mine).body
+    courses = was + ast.parse(new).body
+    theirs = {name for node in courses for name in _names(node)}
+    top, known = _imports_at(body), _single_imports(courses)
+    imports = _single_imports([node for node in body if node.lineno <= top.stop])
+    own = {line: names for line, names in imports.items() if line not in known}
+    if any(names & theirs for names in own.values()):
+        return mine, b""
+    lines, start = mine.splitlines(keepends=True), top.stop
+    kept = lines[: top.start] + old.splitlines(keepends=True)[_imports_at(was)]
+    taken = [f"{line}\n".encode() for line in own]
+    for node in body:
+        if (end := node.end_lineno or 0) > top.stop:
+            helper = _names(node) and not _names(node) & theirs
+            (taken if helper else kept).extend(lines[start:end])
+            start = end
+    return b"".join(kept + lines[start:]), b"".join(taken)
+
+
+def _single_imports(body: list[ast.stmt]) -> dict[str, set[str]]:
+    """A statement for each thing that is imported, with the name that it defines."""
+    found = {}
+    for node in map(copy, body):
+        if isinstance(node, IMPORTS):
+            for alias in list(node.names):
+                node.names = [alias]
+                found[ast.unparse(node)] = _names(node)
+    return found
+
+
+def _imports_at(body: list[ast.stmt]) -> slice:
+    """The lines from the end of the docstring to the end of the opening imports."""
+    docstring = [node for node in body[:1] if isinstance(node, ast.Expr)]
+    imports = takewhile(lambda node: isinstance(node, IMPORTS), body[len(docstring) :])
+    start = max((node.end_lineno or 0 for node in docstring), default=0)
+    return slice(start, max((node.end_lineno or 0 for node in imports), default=start))
 
 
 def _names(node: ast.stmt) -> set[str]:

@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from labs.changes.learner_code import with_answers, with_needs
+from labs.changes.learner_code import (
+    with_additions,
+    with_answers,
+    with_needs,
+    without_additions,
+)
 from labs.changes.merging import merge
 from labs.changes.starting import builds
 from labs.curriculum.manifest import Exercise
@@ -27,13 +32,14 @@ class Update:
     unreadable: list[str] = field(default_factory=list)  # clashes that do not parse
     rivals: list[str] = field(default_factory=list)  # Builds that both have changed
     seen: Stamps | None = None
+    # Their record stays as it is, so that the next update tries again.
+    owed: list[str] = field(default_factory=list)
 
 
 def plan_update(workspace: Workspace) -> Update:
     """Bring the folder's own step up to date. Progress and `work/` do not change."""
     course, folder, step = workspace.course, workspace.folder, workspace.step
     inventory, update = Inventory(workspace), Update(seen=stamps(folder))
-    owed = []  # Their record stays as it is, so that the next update tries again.
     given = read_given(course, step, folder)
     reached = builds(workspace.track.lessons[: workspace.done])
     functions = [function for exercise in reached for function in exercise.functions]
@@ -58,14 +64,14 @@ def plan_update(workspace: Workspace) -> Update:
         if syntax_error(path, new):
             new, whole = mine, False
         update.plan |= {path: new} if new != mine else {}
-        owed += [] if whole or theirs is None else [path]
+        update.owed += [] if whole or theirs is None else [path]
         rivals = _rivals((base or b"", mine, theirs or b""), path, reached)
         update.rivals += [name for name in rivals if name not in update.rivals]
         update.clashes += [path] if rivals or not whole else []
     for path, check in inventory.checks.items():
         if not same_text(read_file(folder, path), check):
             update.plan[path] = check
-    update.plan |= given_after(course, step, folder, owed=owed)
+    update.plan |= given_after(course, step, folder, owed=update.owed)
     return update
 
 
@@ -81,6 +87,12 @@ def _merged(
             with_function(theirs, name, base),
         )
     merged, whole = merge(base, rest, theirs)
+    if not whole and names:
+        # Both sides add imports at the top and helpers at the end. That is no clash.
+        bare, added = without_additions(rest, base, theirs)
+        second, whole = merge(base, bare, theirs)
+        whole = whole and not syntax_error("merged.py", second)
+        merged = with_additions(second, second, added) if whole else merged
     for name in own:
         merged = with_function(merged, name, mine)
     return with_needs(merged, mine, own), whole

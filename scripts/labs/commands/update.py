@@ -41,6 +41,11 @@ def command(
         say("You and the course changed the same part of a file. Yours stays. Compare:")
         for path in clashes:
             say(f"  {typed(f'labs diff --file {quoted(path)}')}")
+    if set(update.owed) & set(clashes):
+        say(
+            "Other files may need the fix that you lack. `labs reset --file FILE` "
+            "gives you the course's file, with your passed Builds in it."
+        )
     if update.rivals:
         say("The course changed its own answer to these. See that yours still passes:")
         for name in update.rivals:

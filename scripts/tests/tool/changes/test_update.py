@@ -65,7 +65,8 @@ def test_a_fix_to_the_answer_does_not_give_it_away(labs, project, tiny_root):
 def test_a_clash_keeps_the_learners_lines_and_says_so(labs, project, tiny_root):
     put(project, {MAIN: "MINE = 1\n"})
     put(tiny_root, {f"snapshots/start/{MAIN}": "THEIRS = 1\n"})
-    assert f"diff --file {MAIN}" in labs("update --yes")
+    said = labs("update --yes")
+    assert f"diff --file {MAIN}" in said and "Other files may need" in said
     assert (project / MAIN).read_text() == "MINE = 1\n"
     assert "every fix" not in labs("update --yes")
     put(project, {MAIN: START[MAIN]})
@@ -96,6 +97,29 @@ def test_a_build_keeps_the_import_that_the_course_drops(labs, project, tiny_root
     put(tiny_root, {INTERIM: SUMS_L1})
     assert "check m01-l1-build" in labs("update --yes")
     assert "import add\n" in (project / SUMS).read_text()
+    labs("check m01-l1-build")
+
+
+@pytest.mark.parametrize("helper, clash", [("twice", False), ("fresh", True)])
+def test_my_imports_and_helpers_do_not_keep_out_the_courses(
+    labs, project, tiny_root, helper, clash
+):
+    def version(imports, end="", result="number * 2"):
+        text = SUMS_L1.replace('"""Sums."""\n', f'"""Sums."""\n\n{imports}\n')
+        return text.replace("number * 2", result) + end
+
+    put(tiny_root, {INTERIM: version("from operator import mul")})
+    labs("update --yes")
+    own = f"\n\n# My note.\ndef {helper}(n):\n    return add(n, n)\n"
+    imports = "import math\nfrom operator import add, mul"
+    mine = version(imports, own, f"{helper}(number)")
+    put(project, {SUMS: mine})
+    new = "\n\ndef fresh():\n    return neg(1)\n"
+    put(tiny_root, {INTERIM: version("from operator import mul, neg", new)})
+    assert ("Yours stays" in labs("update --yes")) == clash
+    text = (project / SUMS).read_text()
+    assert own in text and "import math" in text
+    assert text == mine if clash else new in text and "mul, neg" in text
     labs("check m01-l1-build")
 
 
