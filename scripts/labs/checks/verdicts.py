@@ -1,5 +1,6 @@
 """Check a learner's answers and tell them the verdicts: once, or at each save."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
@@ -89,9 +90,10 @@ def _saves(batches: Iterable[Iterable[tuple[object, str]]]) -> Iterator[None]:
     for count, changes in enumerate(batches):
         now: dict[str, object] = {path: count for _, path in changes}  # if it is gone
         for path in now:
-            with suppress(OSError):
-                about = Path(path).stat()
-                now[path] = (about.st_size, about.st_mtime_ns)
+            # On a disk with a coarse clock, two saves can have the same time.
+            with suppress(OSError), Path(path).open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").digest()
+                now[path] = (digest, Path(path).stat().st_mtime_ns)
         if count == 0 or now.items() - seen.items():
             seen |= now
             yield

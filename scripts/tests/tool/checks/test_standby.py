@@ -90,6 +90,7 @@ def test_watching_carries_nothing_from_one_run_to_the_next(project):
             assert next(verdicts) == "PASS"
             for answer, verdict in [("* number", "FAIL"), ("+ number", "PASS")]:
                 put(project, {"new.tmp": once + OWN_L1.replace("+ number", answer)})
+                os.utime(project / "new.tmp", (1e9, 1e9))  # The same size and time.
                 (project / "new.tmp").replace(project / SUMS)
                 assert next(verdicts) == verdict
         finally:
