@@ -13,6 +13,8 @@ COURSE = load_course(TODAY.root)
 COURSE_TIER = [pytest.mark.course]
 FINISHED = [f"end-of-m0{number}" for number in range(1, 6)]
 EVERYONE = ["midway", *FINISHED, "every-lab"]
+# Release 1.0's own answer was wrong: it missed the tokens of a reply that failed.
+CORRECTED = {"allowance"}
 pytestmark = pytest.mark.parametrize("release", RELEASES)
 
 
@@ -118,4 +120,7 @@ def test_an_updated_project_earns_the_credit_that_it_had(project, then, tmp_path
     (tmp_path / "class").mkdir()
     (project.parent / "handin.zip").rename(tmp_path / "class/updated.zip")
     now = graded(TODAY, tmp_path / "class", tmp_path)["updated"]
-    assert credit(now) == credit(then["marks"])
+    corrected = CORRECTED & credit(then["marks"]).keys()
+    assert {now[name] for name in corrected} <= {"failing"}
+    kept = {n: mark for n, mark in credit(then["marks"]).items() if n not in corrected}
+    assert credit(now) == kept
