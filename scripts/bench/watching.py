@@ -1,6 +1,5 @@
 """The wait from a save to its verdict, under `labs check --watch`."""
 
-import signal
 import subprocess
 import time
 from collections.abc import Iterable, Sequence
@@ -58,7 +57,7 @@ def _pair(build: Exercise, scratch: Path, lesson: str) -> Pair:
             _wait(verdicts)
             ours, theirs = take_turns(11, partial(watched, verdicts), bare)
         finally:
-            watcher.send_signal(signal.SIGINT)
+            watcher.terminate()  # A job in the background ignores Ctrl+C.
     work = f"From save to verdict, `labs check {build.id} --watch`"
     return Pair(work, "pytest on that check", 0.5, ours, theirs)
 
