@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 ID_OR_DATE = r"\blk[- ]?\d{6}\b|\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]20\d\d\b"
 CONTACT = (
@@ -136,11 +137,14 @@ def repeats(text: str, sources: list[str], words: int) -> bool:
     return any(s and f" {s} " in whole for s in short) or quotes(text, sources, words)
 
 
-def runs_of(text: str, length: int) -> set[tuple[str, ...]]:
+# Every message is compared with the same few hundred texts, so each is cut up once.
+@lru_cache(maxsize=1024)
+def runs_of(text: str, length: int) -> frozenset[tuple[str, ...]]:
     words = words_of(text)
-    return {tuple(words[n : n + length]) for n in range(len(words) - length + 1)}
+    return frozenset(words[n : n + length] for n in range(len(words) - length + 1))
 
 
-def words_of(text: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def words_of(text: str) -> tuple[str, ...]:
     """The words, without order IDs and dates, which anyone may repeat."""
-    return re.findall(r"\w+", re.sub(ID_OR_DATE, "", plain(text)))
+    return tuple(re.findall(r"\w+", re.sub(ID_OR_DATE, "", plain(text))))
