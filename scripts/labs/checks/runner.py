@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from labs.checks.forks import Server
 from labs.checks.limited import run_limited
 from labs.checks.printing import read_prints, watch_prints
 from labs.checks.pytest_process import NOT_INHERITED as NOT_INHERITED
@@ -91,6 +92,7 @@ def run_tests(
     standby: Standby | None = None,
     solved: Mapping[str, bytes] | None = None,
     limits: Limits | None = None,
+    server: Server | None = None,
 ) -> CheckResult:
     """Run the course's tests of a step (all, or `paths`) on a copy of a folder.
 
@@ -98,7 +100,7 @@ def run_tests(
     cached one. `env` replaces the inherited variables. A lab imports `project`.
     With `keep_going`, a test file that does not load stops no other. A `standby`
     saves the wait for Python to start. `solved` is the course's form of the answer.
-    `limits` are for code that someone else wrote.
+    `limits` are for code that someone else wrote, which a `server` then starts.
     """
     variables = steady(os.environ if env is None else env)
     if project:
@@ -118,7 +120,7 @@ def run_tests(
         watch_prints(plugin, copy, theirs | files_at(course, step), theirs, imported)
         chosen = python or python_for(course, step, folder)
         result = _pytest(
-            chosen, copy, paths, variables, timeout, theirs, standby, limits
+            chosen, copy, paths, variables, timeout, theirs, standby, limits, server
         )
         if result.problem == NO_PYTEST and not python:
             chosen = cached_python(requirements_at(course, step))
@@ -176,13 +178,16 @@ def _pytest(
     answer: Collection[str],
     standby: Standby | None = None,
     limits: Limits | None = None,
+    server: Server | None = None,
 ) -> CheckResult:
     scratch = copy.parent
     words = ["-c", "pyproject.toml", "--tb=no", "-p", "no:cacheprovider"]
     words += [f"--basetemp={scratch / 'tmp'}", *paths]
     try:
         if limits:
-            status = run_limited(python, copy, words, variables, timeout, limits)
+            status = run_limited(
+                python, copy, words, variables, timeout, limits, server
+            )
         else:
             status = run_pytest(
                 python, copy, words, variables, scratch, timeout, standby

@@ -67,21 +67,27 @@ def use_compiled() -> None:
     SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign]
 
 
-def main() -> None:
-    """Decline a folder in which a file hides a library: that is loaded already."""
+def warm_up(folder: Path, paths: list[str]) -> None:
+    """Do all that can be done before the job is known."""
     gc.disable()
     with suppress(Exception):
         exec(WARM_UP, {})
     with suppress(OSError, ValueError):
-        get_ready(Path(sys.argv[1]), sys.argv[2:])
+        get_ready(folder, paths)
     gc.freeze()
     gc.enable()
-    folder, words, env = json.loads(sys.stdin.buffer.read())
+
+
+def hides_a_library(folder: str) -> bool:
+    """Whether a new Python would take a file here for one that is loaded already."""
     places = [*Path(folder).iterdir(), *Path(folder).glob("tests/*")]
-    if any(
+    return any(
         place.stem in sys.modules for place in places if place.suffix in ("", ".py")
-    ):
-        return
+    )
+
+
+def be_pytest(folder: str, words: list[str], env: dict[str, str]) -> None:
+    """Go on as `python -m pytest` would in this folder."""
     use_compiled()
     os.environ.update(env)
     os.chdir(folder)
@@ -89,6 +95,14 @@ def main() -> None:
     # A library may bring a pytest plugin, and pytest warns if that is loaded early.
     sys.argv[1:] = ["-W", "ignore::pytest.PytestAssertRewriteWarning", *words]
     runpy.run_module("pytest", run_name="__main__", alter_sys=True)
+
+
+def main() -> None:
+    """Take the one job, or decline it by ending with no report."""
+    warm_up(Path(sys.argv[1]), sys.argv[2:])
+    folder, words, env = json.loads(sys.stdin.buffer.read())
+    if not hides_a_library(folder):
+        be_pytest(folder, words, env)
 
 
 if __name__ == "__main__":

@@ -69,6 +69,7 @@ def grade_class(
             on_done(future.result())
     finally:
         pool.shutdown(cancel_futures=True)
+        shared.servers.close()
     learners = [future.result() for future in futures]
     reached = {name for learner in learners for name in learner.exercises}
     columns = [

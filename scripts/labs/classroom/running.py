@@ -3,10 +3,14 @@
 import os
 import secrets
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from labs.checks.forks import FORKS, Server
+from labs.checks.limited import ENCODING
 from labs.checks.printing import PRINTS
+from labs.checks.pytest_process import steady
 from labs.checks.results import CheckResult
 from labs.checks.runner import run_tests
 from labs.classroom.sharing import (
@@ -88,24 +92,27 @@ class Runner:
         """One run for all the files. If one hangs or exits, another for the rest."""
         workspace, results = self.workspace, Results()
         course, step = workspace.course, workspace.step
+        python = cached_python(requirements_at(course, step))
         for _ in range(MOST_RUNS):
             left = [path for path in paths if path not in results]
             if not left:
                 break
-            whole = run_tests(
-                course,
-                step,
-                workspace.folder,
-                left,
-                overlay=overlay,
-                python=cached_python(requirements_at(course, step)),
-                timeout=self.timeout,
-                env=self.env,
-                project=self.project,
-                keep_going=True,
-                solved=_printing(course, left),
-                limits=self.limits,
-            )
+            with self._server(python) as server:
+                whole = run_tests(
+                    course,
+                    step,
+                    workspace.folder,
+                    left,
+                    overlay=overlay,
+                    python=python,
+                    timeout=self.timeout,
+                    env=self.env,
+                    project=self.project,
+                    keep_going=True,
+                    solved=_printing(course, left),
+                    limits=self.limits,
+                    server=server,
+                )
             if whole.last_file is None:  # No file was opened, so all fail alike.
                 return results | dict.fromkeys(left, whole)
             results |= whole.files
@@ -114,6 +121,15 @@ class Runner:
                 if whole.last_file in give_up_at:
                     break
         return results
+
+    def _server(self, python: Path) -> AbstractContextManager[Server | None]:
+        """Its libraries are those of the track's end, whoever was graded before."""
+        if not (FORKS and self.shared):
+            return nullcontext()
+        course, track = self.workspace.course, self.workspace.track
+        files = files_at(course, list(track.steps)[-1])
+        env = steady(self.env) | ENCODING
+        return self.shared.servers.lent(python, track.name, files, env)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Do once what is the same for several learners: a check, or compiling a file."""
+"""Do once what several learners have in common: a check, compiling, starting Python."""
 
 import hashlib
 import marshal
@@ -10,6 +10,7 @@ from importlib.util import MAGIC_NUMBER, source_hash
 from pathlib import Path, PurePosixPath
 from typing import TypeVar, cast
 
+from labs.checks.forks import Servers
 from labs.checks.results import CheckResult
 from labs.curriculum.course import Course
 from labs.curriculum.steps import Files, plain
@@ -25,6 +26,7 @@ class Shared:
     def __init__(self) -> None:
         # A failure can be another exercise's doing, so only a pass goes by one file.
         self.passes: dict[str, CheckResult] = {}
+        self.servers = Servers()
         self._made: dict[Hashable, object] = {}
         self._locks: dict[Hashable, threading.Lock] = defaultdict(threading.Lock)
         self._guard = threading.Lock()

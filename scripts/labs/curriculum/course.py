@@ -155,7 +155,8 @@ class Course:
 
     def lesson_of(self, exercise: Exercise) -> Lesson:
         """The lesson that sets this exercise."""
-        return next(lesson for lesson in self.lessons if exercise in lesson.exercises)
+        lessons, name = self.lessons, exercise.id
+        return next(x for x in lessons for each in x.exercises if each.id == name)
 
     def home_step(self, exercise: Exercise) -> str:
         """The step that an exercise is done on: its lesson, or the lab it names."""

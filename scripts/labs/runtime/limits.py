@@ -1,15 +1,14 @@
 """Stop a process that takes too much time or memory, or writes too much."""
 
 import os
-import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from labs.runtime.processes import ends_within, family_of
+from labs.runtime.processes import family_of
 
 MB, PAUSE = 1_000_000, 0.2
 
@@ -26,7 +25,8 @@ class OverLimitError(Exception):
 
 
 def ends_in_limits(
-    process: subprocess.Popen[bytes],
+    root: int,
+    ends_within: Callable[[float], bool],
     seconds: float | None,
     limits: Limits,
     folders: Sequence[Path],
@@ -35,10 +35,10 @@ def ends_in_limits(
     import psutil  # Only grading pays for this import.
 
     began, most = time.monotonic(), _size(folders) + limits.output * MB
-    family, size, turns = [process.pid], 0, count(1)
-    while not ends_within(process, PAUSE):
+    family, size, turns = [root], 0, count(1)
+    while not ends_within(PAUSE):
         if next(turns) % 5 == 0:  # These two are slow to find.
-            family, size = family_of(process.pid), _size(folders)
+            family, size = family_of(root), _size(folders)
         memory = 0
         for pid in family:
             with suppress(psutil.Error):

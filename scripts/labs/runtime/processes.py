@@ -46,13 +46,21 @@ def ends_within(process: subprocess.Popen[bytes], seconds: float | None) -> bool
 
 def stop_tree(process: subprocess.Popen[bytes]) -> None:
     """End a process that was started in a new session, and all its descendants."""
-    for pid in family_of(process.pid) if process.poll() is None else [process.pid]:
-        with suppress(OSError):
-            if sys.platform != "win32":
-                os.killpg(pid, signal.SIGKILL)  # An MCP server has a group of its own.
-            elif process.returncode is None:
+    running = process.poll() is None
+    if sys.platform != "win32":
+        kill_groups(family_of(process.pid) if running else [process.pid])
+    elif running:
+        for pid in family_of(process.pid):
+            with suppress(OSError):
                 os.kill(pid, signal.SIGTERM)
     process.wait()
+
+
+def kill_groups(pids: list[int]) -> None:
+    """End each group that one of these leads. An MCP server has a group of its own."""
+    for pid in pids:
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
 
 
 def family_of(root: int) -> list[int]:

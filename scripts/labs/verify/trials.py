@@ -1,16 +1,11 @@
 """Runs one exercise's check on many answers. On Linux, each run is only a fork."""
 
-import json
-import os
-import select
-import signal
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from labs.checks.forks import FORKS, Server, forked, serving
 from labs.checks.printing import watch_prints
 from labs.checks.pytest_process import REPORT, REPORTING, with_plugin
 from labs.checks.results import CheckResult, read_report
@@ -19,12 +14,8 @@ from labs.curriculum.course import PROJECT, Course
 from labs.curriculum.manifest import Exercise
 from labs.curriculum.steps import Files
 from labs.errors import LabsError
-from labs.runtime.processes import family_of
 from labs.verify.sandbox import TIME_LIMIT, Sandbox, python_for, sandbox
 from labs.verify.suite import SuiteRun, outcomes_in, run_pytest
-
-SERVER = Path(__file__).with_name("fork_server.py")
-FORKS = sys.platform == "linux"  # Windows cannot, and on macOS it is not safe.
 
 
 class OutOfTimeError(LabsError):
@@ -40,7 +31,7 @@ class Checker:
     folder: Path
     base: Files
     variables: dict[str, str]
-    server: subprocess.Popen[bytes] | None = None
+    server: Server | None = None
     seconds: float = TIME_LIMIT
     cpu_seconds: int | None = None  # Only a fork is held to this,
     cpu_used: float = 0  # and tells this, of the last run.
@@ -66,27 +57,16 @@ class Checker:
         root = self.space.root
         return read_report(root / REPORT, root, None, self.exercise.answer_paths)
 
-    def _forked(self, server: subprocess.Popen[bytes], words: list[str]) -> SuiteRun:
-        assert server.stdin and server.stdout
-        root = self.space.root
-        (root / REPORT).unlink(missing_ok=True)
-        job = [[*REPORTING, *words], self.cpu_seconds]
-        server.stdin.write(json.dumps(job).encode() + b"\n")
-        if not (child := int(server.stdout.readline() or 0)):
-            raise LabsError("pytest does not start. Is it in requirements.txt?")
-        ended: list[object] = []
-        try:
-            ended += select.select([server.stdout], [], [], self.seconds)[0]
-        finally:
-            for pid in [child] if ended else family_of(child):
-                with suppress(OSError):
-                    os.killpg(pid, signal.SIGKILL)
-        status, used = server.stdout.readline().split()
-        if not ended:
-            raise OutOfTimeError(f"It did not end in {self.seconds:g} seconds.")
-        self.cpu_used = float(used)
-        output = (root / "log").read_text(encoding="utf-8", errors="replace")
-        return SuiteRun(int(status), output, outcomes_in(root / REPORT))
+    def _forked(self, server: Server, words: list[str]) -> SuiteRun:
+        root, log = self.space.root, self.space.root / "log"
+        env = self.space.environment(python_for(self.folder)) | self.variables
+        env, words = env | with_plugin(root), [*REPORTING, *words]
+        with forked(server, self.folder, words, env, log, self.cpu_seconds) as fork:
+            if not fork.ends_within(self.seconds):
+                raise OutOfTimeError(f"It did not end in {self.seconds:g} seconds.")
+        self.cpu_used = fork.cpu_used
+        output = log.read_text(encoding="utf-8", errors="replace")
+        return SuiteRun(fork.status, output, outcomes_in(root / REPORT))
 
 
 @contextmanager
@@ -108,11 +88,7 @@ def checker(
         variables["PYTHONHASHSEED"] = "0"  # as in `labs check`
         check = Checker(exercise, space, folder, base, variables)
         if FORKS:
-            python, pipe = python_for(folder), subprocess.PIPE
-            env = space.environment(python) | variables | with_plugin(space.root)
-            words = [str(python), "-P", str(SERVER), str(space.root / "log")]
-            check.server = stack.enter_context(
-                subprocess.Popen(words, 0, stdin=pipe, stdout=pipe, cwd=folder, env=env)
-            )
-            stack.callback(check.server.kill)
+            python = python_for(folder)
+            env = space.environment(python) | variables
+            check.server = stack.enter_context(serving(python, base | solution, env))
         yield check

@@ -7,7 +7,7 @@ import pytest
 from submissions import contents, learner, pack
 
 from labs.classroom import running
-from labs.classroom.grading import grade, grade_class
+from labs.classroom.grading import grade_class
 from labs.classroom.intake import Submission, submissions_in
 from labs.curriculum.course import PACKAGE, load_course
 from labs.curriculum.steps import write_files
@@ -22,7 +22,8 @@ def ana(tmp_path):
 
 
 def graded(course, project, timeout=120):
-    return grade(course, Submission("Ana", project.parent), timeout)
+    hand_in = Submission("Ana", project.parent)
+    return grade_class(course, [hand_in], jobs=1, timeout=timeout).learners[0]
 
 
 def edit(file, old, new):

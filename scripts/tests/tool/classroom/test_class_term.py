@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 
+import psutil
 import pytest
 from repairing import call
 from submissions import contents, learner, pack, page_work
@@ -35,7 +36,9 @@ def runs(monkeypatch):
 
 
 def graded(course, path, session=None):
-    return grade(course, Submission("Ana", path), 300, session)
+    hand_ins = [Submission("Ana", path)]
+    report = grade_class(course, hand_ins, jobs=1, timeout=300, session=session)
+    return report.learners[0]
 
 
 def report_in(out):
@@ -161,6 +164,34 @@ def test_a_pass_is_shared_only_where_all_that_it_rests_on_is_the_same(
     assert runs[1] == ["exercises/check_shout.py"]
 
 
+def test_a_shared_python_gives_the_marks_of_a_new_one_and_ends_with_the_run(
+    tiny, tmp_path
+):
+    room, before = tmp_path / "room", set(psutil.Process().children(True))
+    codes = {
+        "1 leaves traces": "import json, os; json.seen = os.environ['SEEN'] = '1'",
+        "2 looks for them": "import json, os\n"
+        "assert not hasattr(json, 'seen') and 'SEEN' not in os.environ",
+        "3 hides a library": "",
+        "4 prints": "print('é')",
+        "5 has own folders": "import os, tempfile\n"
+        "assert tempfile.gettempdir() == os.environ['HOME']\n"
+        "assert os.path.isdir(os.environ['HOME'])",
+        "6 exits": "import os; os._exit(0)",
+        "7 comes last": "",
+    }
+    for name, code in codes.items():
+        project = learner(tiny, room / name / "project", "m01-l1")
+        write_files(project, {SHOUT: f"{code}\n{SHOUTS}".encode()})
+    write_files(room / "3 hides a library/project", {"argparse.py": b"raise KeyError"})
+    hand_ins = submissions_in(room)
+    together = grade_class(tiny, hand_ins, jobs=1, timeout=300).learners
+    assert together == [grade(tiny, each, 300) for each in hand_ins]
+    solved = [x.name[0] for x in together if x.exercises["shout"] == "solved"]
+    assert solved == ["1", "2", "4", "5", "7"]
+    assert set(psutil.Process().children(True)) <= before
+
+
 @pytest.mark.parametrize(
     ("code", "words"),
     [
@@ -169,9 +200,11 @@ def test_a_pass_is_shared_only_where_all_that_it_rests_on_is_the_same(
         ("open('f', 'w').write('x' * 9_000_000)", "printed or wrote over 5 MB"),
     ],
 )
+@pytest.mark.parametrize("forks", [True, False])
 def test_code_past_a_limit_is_stopped_and_costs_no_other_answer(
-    tiny, tmp_path, code, words
+    tiny, tmp_path, monkeypatch, code, words, forks
 ):
+    monkeypatch.setattr(running, "FORKS", forks)
     project = learner(tiny, tmp_path / "ana", "m01-l1")
     write_files(project, {SHOUT: f"{code}\nimport time; time.sleep(200)".encode()})
     result = graded(tiny, project, Session(Limits(memory=300, output=5)))
