@@ -49,6 +49,7 @@ extra_css:
   - assets/search.css
   - assets/front.css
   - assets/figures.css
+  - assets/diagrams.css
   - assets/exercise.css
   - assets/questions.css
   - assets/play.css

@@ -28,12 +28,6 @@ class Package:
 
 
 PACKAGES = {
-    "mermaid": Package(
-        "@mermaid-js/tiny@11.17.2",
-        "PmFr1c5cSfNf5AngLLR98DrbvR4U5KeD7I+hQkGqG5w5Veu3QT4dG0qu9f99cpn/"
-        "sKj2XxRBK0q7EL6hr9NY/A==",
-        ["dist/mermaid.tiny.js", "LICENSE"],
-    ),
     "reveal": Package(
         "reveal.js@6.0.2",
         "JYIg5D9aoxoaLeb84O+OvAwsKWdIavVgEDScxtYEXFCT6t6TQrhNtSgogcjdCpdL"

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import time
 from threading import Thread
 
 import pytest
@@ -16,7 +15,6 @@ from labs.storage.locks import locked
 SUB_PATH = "some/course"
 PATIENCE = 120_000  # milliseconds; far above any real wait on a busy machine
 PHONE = {"width": 375, "height": 740}
-UNDRAWN = "document.querySelectorAll('.diagram:not(.drawn)').length"
 
 
 @pytest.fixture(scope="session")
@@ -96,7 +94,7 @@ def visit(browser, full_site):
         context.on("request", on_request)
         page.on("console", on_console)
         page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
-        go(page, path)
+        page.goto(path)
         return page
 
     yield open_page
@@ -105,20 +103,6 @@ def visit(browser, full_site):
     server.shutdown()
     server.server_close()
     assert faults == []
-
-
-def go(page, path):
-    """Load a page, and wait until its diagrams are drawn or one has failed."""
-    page.goto(path)
-    deadline = time.monotonic() + PATIENCE / 1000
-    if not page.evaluate(UNDRAWN):
-        return
-    top = page.evaluate("scrollY")
-    page.evaluate("document.querySelector('.diagram').scrollIntoView()")
-    while page.evaluate(UNDRAWN) and not page.faults:
-        assert time.monotonic() < deadline, f"A diagram of {path} was never drawn."
-        page.wait_for_timeout(100)
-    page.evaluate("top => scrollTo(0, top)", top)
 
 
 def lesson_page(name):

@@ -12,6 +12,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from markupsafe import Markup
 
 from labs.curriculum.manifest import Exercise
+from labs.site.diagrams.drawing import pictures_of
 from labs.site.teaching.blocks import (
     commands_in,
     exercise_at,
@@ -28,6 +29,7 @@ from labs.site.teaching.pieces import ROOM, Piece, code, cut, inline, prose, tab
 SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z`*])")
 LONGEST_CAPTION = 170
 SHORTEST_POINT = 70
+WIDTH = 1168  # of a slide's body, in pixels
 
 
 @dataclass
@@ -41,9 +43,12 @@ class Slide:
 
 
 def slides_of(
-    page: str, folder: str = ".", exercises: Sequence[Exercise] = ()
+    page: str, folder: str = ".", exercises: Sequence[Exercise] = (), draw: bool = False
 ) -> list[Slide]:
-    """The slides for a lesson's Markdown. `folder` is the way to its images."""
+    """The slides for a lesson's Markdown. `folder` is the way to its images.
+
+    Without `draw`, which needs Node.js, a diagram's slide has its words.
+    """
     (title, opening), *sections = sections_of(page)
     said = [words_of(block) for block in opening if is_prose(block)]
     # A page may open with a quotation, which needs the paragraph after it.
@@ -52,7 +57,7 @@ def slides_of(
     slides = [Slide("title", inline(title), hook, [inline(text) for text in said])]
     must_ask = not any(predicts(block) for _, blocks in sections for block in blocks)
     for heading, blocks in sections:
-        section = _Section(inline(heading), folder, exercises, must_ask)
+        section = _Section(inline(heading), folder, exercises, draw, must_ask)
         slides += section.read(blocks)
         must_ask = section.must_ask
     return slides
@@ -71,6 +76,7 @@ class _Section:
     heading: Markup
     folder: str
     exercises: Sequence[Exercise]
+    draw: bool
     must_ask: bool  # The page has no prediction, so the next run becomes one.
     slides: list[Slide] = field(default_factory=list)
     unsaid: list[str] = field(default_factory=list)  # prose since the last slide
@@ -134,7 +140,7 @@ class _Section:
             items = [prose(words_of(item), "point") for item in block.children]
             self._add(filled("list", self.heading, top + items))
         elif block.info == "mermaid":
-            self._add([Slide("diagram", self.heading, [_diagram(block)])])
+            self._add([Slide("diagram", self.heading, [_diagram(block, self.draw)])])
         elif block.info == "console":
             top = _caption(lead if self.unsaid else "")
             if self.must_ask:
@@ -174,11 +180,17 @@ class _Section:
         self.slides += slides
 
 
-def _diagram(block: Node) -> Piece:
-    """slides.js draws the picture in place of the words that follow it."""
-    words = words_of(block.next_sibling) if block.next_sibling else ""
-    html = Markup('<div class="picture" data-source="{}">{}</div>')
-    return Piece(html.format(block.content, prose(words).html), ROOM)
+def _diagram(block: Node, draw: bool) -> Piece:
+    """The picture whose words come out largest, at up to twice their size."""
+    words = prose(words_of(block.next_sibling) if block.next_sibling else "").html
+    pictures = pictures_of(block.content) if draw else []
+    if not pictures:
+        return Piece(Markup('<div class="picture">{}</div>').format(words), ROOM)
+    best = max(pictures, key=lambda each: min(WIDTH / each.width, ROOM / each.height))
+    html = Markup(
+        '<div class="picture" role="img" aria-label="{}" style="--own: {}px">{}</div>'
+    )
+    return Piece(html.format(words.striptags(), best.width, best.svg), ROOM)
 
 
 def _caption(text: str) -> list[Piece]:

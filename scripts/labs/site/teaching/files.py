@@ -30,17 +30,15 @@ def teaching_files(course: Course, full: bool) -> Files:
 
 
 def deck_files(course: Course, with_player: bool) -> Files:
-    """Each lesson's deck. The player is reveal.js and Mermaid, which need npm."""
-    files = {
-        f"vendor/{folder}/{name}": content
-        for folder in (("reveal", "mermaid") if with_player else ())
-        for name, content in npm_files(PACKAGES[folder]).items()
-    }
+    """Each lesson's deck. The player, reveal.js, and the diagrams need npm."""
+    player = npm_files(PACKAGES["reveal"]) if with_player else {}
+    files = {f"vendor/reveal/{name}": content for name, content in player.items()}
     for part in outline(course):
         bank = questions_of(course, part.unit).values()
         for stop in part.stops:
             page = (course.root / stop.page).read_text(encoding="utf-8-sig")
-            slides = slides_of(page, f"../{part.folder}", stop.lesson.exercises)
+            exercises = stop.lesson.exercises
+            slides = slides_of(page, f"../{part.folder}", exercises, draw=with_player)
             votes = [each for each in bank if each.lesson == stop.lesson.id]
             slides += [slide for question in votes for slide in _vote(question)]
             path = f"slides/{stop.lesson.id}.html"

@@ -5,7 +5,7 @@ import sys
 import zipfile
 
 import pytest
-from site_browser import go, lesson_page
+from site_browser import lesson_page
 
 from labs.curriculum.course import PROJECT, load_course
 from labs.curriculum.steps import files_at, solution, write_files
@@ -57,7 +57,7 @@ def test_a_snapshot_and_the_page_are_enough_for_lesson_5_1(visit, tmp_path):
     with zipfile.ZipFile(fetch(page, "end-of-m04.zip", tmp_path)) as archive:
         archive.extractall(tmp_path)
     unpack = page.locator("code", has_text="-m zipfile").inner_text()
-    go(page, lesson_page("m05-l1"))
+    page.goto(lesson_page("m05-l1"))
     fetch(page, "m05-l1.zip", tmp_path)
     python = python_for(project)
     assert run(python, unpack.removeprefix("python"), project).returncode == 0

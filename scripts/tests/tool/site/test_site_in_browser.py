@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from built_site import link_faults, page_names
-from site_browser import PHONE, SUB_PATH, go, lesson_page
+from site_browser import PHONE, SUB_PATH, lesson_page
 
 from labs.curriculum.course import load_course
 from labs.site.build import Generator, build_site
@@ -43,7 +43,7 @@ def test_every_page_loads_and_fits_a_phone(visit, full_site):
     page = visit("index.html", viewport=PHONE)
     # The decks have a test of their own, and are scaled to any screen.
     for name in (n for n in page_names(full_site) if not n.startswith("slides/")):
-        go(page, name)
+        page.goto(name)
         assert page.evaluate("document.body.scrollWidth") <= PHONE["width"], name
     assert not [url for url in page.requested if "/pyodide/" in url or "/ace/" in url]
 
@@ -55,14 +55,14 @@ def test_axe_finds_nothing_serious(visit, look):
     faults = serious_faults(page)
     others = ["docs/setup.html", "downloads.html", "changes/m02-l4.html"]
     for name in [*others, *map(lesson_page, ["m03-l1", "m04-l1", "m05-l2", "m04-l3"])]:
-        go(page, name)
+        page.goto(name)
         faults += serious_faults(page)
-    go(page, lesson_page("m01-l2"))
+    page.goto(lesson_page("m01-l2"))
     page.get_by_text("Open the editor").first.click()
     page.locator(".ace_keyword").first.wait_for()
     page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
     faults += serious_faults(page)
-    go(page, "downloads.html")
+    page.goto("downloads.html")
     page.get_by_role("button", name="Search", exact=True).click()
     page.get_by_role("searchbox").fill("approval")
     page.locator(".search a").first.wait_for()
@@ -84,7 +84,7 @@ def test_the_system_and_dark_mode_stay_chosen(visit):
     page = visit("docs/setup.html")
     page.locator(".tabbed-labels").get_by_text("Windows").first.click()
     page.get_by_title("Switch to dark mode").click()
-    go(page, "downloads.html")
+    page.goto("downloads.html")
     assert page.get_by_text("Activate.ps1").is_visible()
     assert page.get_attribute("body", "data-md-color-scheme") == "slate"
 
@@ -99,7 +99,7 @@ def test_the_next_link_leads_to_the_next_lesson(visit):
 def test_a_wide_diagram_becomes_a_column_on_a_phone(visit):
     for options, is_row in (({}, True), ({"viewport": PHONE}, False)):
         page = visit(lesson_page("m01-l4"), **options)
-        box = page.locator(".diagram svg").bounding_box()
+        box = page.locator(".diagram svg:visible").bounding_box()
         assert (box["width"] > box["height"]) == is_row
 
 

@@ -149,15 +149,16 @@ def test_the_front_page_shows_the_real_run_and_each_modules_figure(visit):
 
 
 @pytest.mark.browser
-def test_each_lesson_opens_with_under_500_kb(visit, full_site):
-    """Compressed, as a host sends it. Mermaid loads later, when a diagram is near."""
-    page = visit("index.html")
-    for lesson in COURSE.project.lessons:
+def test_a_whole_lesson_is_under_500_kb(visit, full_site):
+    """Compressed, as a host sends it. The window is tall enough to show all of it."""
+    page = visit("index.html", viewport={"width": 1280, "height": 30_000})
+    for lesson in COURSE.lessons:
         page.requested.clear()
         page.goto(lesson_page(lesson.id))
         page.evaluate(
             "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
         )
+        assert page.locator(".md-footer").bounding_box()["y"] < 30_000
         names = {url.partition(f"/{SUB_PATH}/")[2] for url in page.requested} - {""}
         sent = [gzip.compress((full_site / name).read_bytes(), 1) for name in names]
-        assert sum(map(len, sent)) < 500_000, (lesson.id, names)
+        assert 50_000 < sum(map(len, sent)) < 500_000, (lesson.id, names)

@@ -1,7 +1,7 @@
 """What a reader sees, and what they copy."""
 
 import pytest
-from site_browser import PHONE, go, lesson_page
+from site_browser import PHONE, lesson_page
 
 from labs.curriculum.course import load_course
 from labs.curriculum.steps import files_at
@@ -45,9 +45,9 @@ def test_a_phone_shows_the_whole_of_a_table_and_a_diagram(visit):
     page.locator(".stacked").first.wait_for()
     advice = page.locator("td[data-label='What to do']").first
     assert is_inside(advice, page.locator("article"))
-    go(page, lesson_page("m04-l3"))
+    page.goto(lesson_page("m04-l3"))
     for diagram in page.locator(".diagram").all():
-        assert is_inside(diagram.locator("svg"), diagram)
+        assert is_inside(diagram.locator("svg:visible"), diagram)
     page.get_by_role("button", name="Enlarge the diagram").first.click()
     page.locator(".diagram.enlarged.cut-off").wait_for()
 
@@ -68,7 +68,7 @@ def test_a_copy_from_a_diff_is_the_new_code(visit):
     copied = part.evaluate(SELECTED).strip("\n")
     assert copied.count("\n") > 3 and copied in new
 
-    go(page, lesson_page("m05-l3"))
+    page.goto(lesson_page("m05-l3"))
     block, wanted = page.locator(".diff"), "with World(read_only=True) as world:"
     assert block.locator("code").evaluate(SELECTED).strip("\n") == wanted
     assert block.get_attribute("data-copy").strip("\n") == wanted

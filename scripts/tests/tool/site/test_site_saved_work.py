@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from site_browser import PHONE, code_in, go, lesson_page, open_editor, type_in
+from site_browser import PHONE, code_in, lesson_page, open_editor, type_in
 
 from labs.changes.creating import write_project
 from labs.curriculum.course import load_course
@@ -53,7 +53,7 @@ def test_the_work_of_two_tabs_is_kept(reader):
     older = reader(lesson_page("m01-l1"))
     newer = older.context.new_page()
     newer.faults = older.faults
-    go(newer, older.url)
+    newer.goto(older.url)
     old, new = open_editor(older, FIRST), open_editor(newer, FIRST)
     type_in(new, {PATH: b"newer = 1"})
     old.locator(".ace_line", has_text="newer = 1").wait_for()
