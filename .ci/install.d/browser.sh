@@ -1,9 +1,12 @@
-# Chromium and npm for the `browser` tier. .ci/run sources this file.
-# Playwright drives the system's Chromium, so it downloads no browser of its own.
+# Chromium, Firefox and npm for the `browser` tier. .ci/run sources this file.
+# Playwright drives the system's browsers, so it downloads none of its own.
 
 browser_missing=()
 if [ -z "${LABS_CHROMIUM:-}" ] && ! command -v chromium google-chrome >/dev/null; then
     browser_missing+=(chromium fonts-liberation)
+fi
+if [ -z "${LABS_FIREFOX:-}" ] && ! command -v firefox-esr firefox >/dev/null; then
+    browser_missing+=(firefox-esr)
 fi
 command -v npm >/dev/null || browser_missing+=(npm)
 

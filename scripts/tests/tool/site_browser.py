@@ -1,7 +1,9 @@
-"""Fixtures of the `browser` tier: the full site, under a sub-path, in Chromium."""
+"""Fixtures of the `browser` tier: the full site, under a sub-path, in two browsers."""
 
 import os
 import shutil
+import time
+from contextlib import suppress
 from threading import Thread
 
 import pytest
@@ -15,6 +17,7 @@ from labs.storage.locks import locked
 SUB_PATH = "some/course"
 PATIENCE = 120_000  # milliseconds; far above any real wait on a busy machine
 PHONE = {"width": 375, "height": 740}
+ONLY_CHROMIUM = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 @pytest.fixture(scope="session")
@@ -29,41 +32,48 @@ def full_site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def playwright():
     from playwright.sync_api import sync_playwright
 
-    names = (os.environ.get("LABS_CHROMIUM"), "chromium", "google-chrome")
-    program = next(filter(None, (shutil.which(name) for name in names if name)), None)
-    if not program:
-        pytest.fail(
-            "The browser tier needs Chromium. Name it in LABS_CHROMIUM, or run: "
-            "bash .ci/install.d/browser.sh"
-        )
-    with sync_playwright() as playwright:
-        # No name resolves, so nothing but the test's own server can be reached.
-        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        flags = [rules, "--no-proxy-server", "--disable-gpu"]
-        browser = playwright.chromium.launch(executable_path=program, args=flags)
-        yield browser
-        browser.close()
+    with sync_playwright() as driver:
+        yield driver
+
+
+def program(variable, *names):
+    found = (shutil.which(name) for name in (os.environ.get(variable), *names) if name)
+    return next(filter(None, found), None) or pytest.fail(
+        f"The browser tier needs {names[0]}. Name it in {variable}, or run: "
+        "bash .ci/install.d/browser.sh"
+    )
 
 
 @pytest.fixture(scope="module")
-def browser(request):
-    """Chromium, or the Firefox that LABS_FIREFOX names."""
-    if not (name := os.environ.get("LABS_FIREFOX")):
-        yield request.getfixturevalue("chromium")
-        return
-    from playwright.sync_api import sync_playwright
+def chromium(playwright):
+    # No name resolves, so nothing but the test's own server can be reached.
+    rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with playwright.chromium.launch(
+        executable_path=program("LABS_CHROMIUM", "chromium", "google-chrome"),
+        args=[rules, "--no-proxy-server", "--disable-gpu"],
+    ) as browser:
+        yield browser
 
-    with sync_playwright() as playwright:
-        firefox = playwright.firefox.launch(
-            channel="moz-firefox",  # an ordinary Firefox, driven by WebDriver BiDi
-            executable_path=shutil.which(name) or name,
-            firefox_user_prefs={"network.dns.disabled": True, "network.proxy.type": 0},
-        )
-        yield firefox
-        firefox.close()
+
+@pytest.fixture(scope="module")
+def firefox(playwright, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("downloads")
+    with playwright.firefox.launch(
+        channel="moz-firefox",  # an ordinary Firefox, driven by WebDriver BiDi
+        executable_path=program("LABS_FIREFOX", "firefox-esr", "firefox"),
+        firefox_user_prefs={"network.dns.disabled": True, "network.proxy.type": 0},
+        downloads_path=folder,
+    ) as browser:
+        browser.downloads = folder
+        yield browser
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -103,6 +113,26 @@ def visit(browser, full_site):
     server.shutdown()
     server.server_close()
     assert faults == []
+
+
+def downloaded(link):
+    """Click a link, and give the name and the bytes of the file that is saved."""
+    page = link.page
+    if not (folder := getattr(page.context.browser, "downloads", None)):
+        with page.expect_download() as started:
+            link.click()
+        return started.value.suggested_filename, started.value.path().read_bytes()
+    # Firefox tells Playwright nothing. It makes an empty file, then puts all in place.
+    link.click()
+    deadline = time.monotonic() + PATIENCE / 1000
+    while True:
+        with suppress(OSError, ValueError):
+            [file] = folder.iterdir()
+            if file.suffix != ".part" and (content := file.read_bytes()):
+                file.unlink()
+                return file.name, content
+        assert time.monotonic() < deadline, "No file was saved."
+        page.wait_for_timeout(50)
 
 
 def lesson_page(name):

@@ -45,6 +45,9 @@
       hidden.addEventListener("toggle", () => update(id, (record) => (record.seen = true)));
     }
   }
+  for (const note of all("[data-gives-away]")) {
+    for (const id of note.dataset.givesAway.split(" ").filter(Boolean)) update(id, (record) => (record.seen = true));
+  }
   all(".work-file").forEach(addButtons);
   showSavedWork();
   addEventListener("work-changed", showSavedWork);

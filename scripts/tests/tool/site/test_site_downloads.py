@@ -5,7 +5,7 @@ import sys
 import zipfile
 
 import pytest
-from site_browser import lesson_page
+from site_browser import downloaded, lesson_page
 
 from labs.curriculum.course import PROJECT, load_course
 from labs.curriculum.steps import files_at, solution, write_files
@@ -23,9 +23,8 @@ def run(python, words, folder):
 
 
 def fetch(page, name, folder):
-    with page.expect_download() as started:
-        page.get_by_role("link", name=name).first.click()
-    started.value.save_as(folder / name)
+    saved_as, content = downloaded(page.get_by_role("link", name=name).first)
+    write_files(folder, {saved_as: content})
     return folder / name
 
 

@@ -80,6 +80,9 @@ def test_a_readers_session(visit):
     assert "You have changed it" not in check(box)
     page.reload()
     assert (box.locator(".solved").count(), box.locator(".taken").count()) == (0, 1)
+    # Firefox logs this when Stop ends WebAssembly that is running on its own stack.
+    if (stopped := f"{page.url}: undefined") in page.faults:
+        page.faults.remove(stopped)
 
 
 def test_work_from_a_newer_site_is_not_overwritten(visit):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from built_site import link_faults, page_names
-from site_browser import PHONE, SUB_PATH, lesson_page
+from site_browser import ONLY_CHROMIUM, PHONE, SUB_PATH, lesson_page
 
 from labs.curriculum.course import load_course
 from labs.site.build import Generator, build_site
@@ -38,6 +38,7 @@ def serious_faults(page):
     ]
 
 
+@ONLY_CHROMIUM  # Firefox takes two minutes.
 def test_every_page_loads_and_fits_a_phone(visit, full_site):
     assert link_faults(full_site) == []
     page = visit("index.html", viewport=PHONE)
@@ -48,6 +49,7 @@ def test_every_page_loads_and_fits_a_phone(visit, full_site):
     assert not [url for url in page.requested if "/pyodide/" in url or "/ace/" in url]
 
 
+@ONLY_CHROMIUM
 @pytest.mark.parametrize("look", LOOKS)
 def test_axe_finds_nothing_serious(visit, look):
     """One page of each kind: between them they have every part that the site makes."""
@@ -117,11 +119,13 @@ def test_the_viewer_steps_by_button_and_by_key(visit):
     assert "Proposal: refund" in shown.inner_text()
 
 
+@ONLY_CHROMIUM  # Playwright cannot turn Firefox's scripts off.
 def test_a_page_is_whole_without_scripts(browser, full_site):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto((full_site / lesson_page("m04-l3")).as_uri())
         assert page.locator(".viewer").get_by_text("The process dies").is_visible()
+        assert page.locator(".diagram svg").get_by_text("crash").is_visible()
 
 
 def test_markup_in_a_ticket_shows_as_text(visit, tmp_path):
@@ -140,6 +144,7 @@ def test_markup_in_a_ticket_shows_as_text(visit, tmp_path):
     assert page.locator(".viewer img, .viewer script").count() == 0
 
 
+@ONLY_CHROMIUM
 def test_zensical_builds_the_same_site(visit, full_site):
     other = full_site.parent / "zensical"
     build_site(COURSE, other, full=True, generator=Generator.ZENSICAL)

@@ -6,7 +6,14 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from site_browser import SUB_PATH, check, lesson_page, open_editor
+from site_browser import (
+    ONLY_CHROMIUM,
+    SUB_PATH,
+    check,
+    downloaded,
+    lesson_page,
+    open_editor,
+)
 
 from labs.curriculum.course import load_course
 from labs.site.front import FIGURE
@@ -143,12 +150,12 @@ def test_the_front_page_shows_the_real_run_and_each_modules_figure(visit):
     assert figure.get_attribute("src").endswith("m05.svg")
     page.get_by_role("link", name="The input contract").last.focus()
     assert figure.get_attribute("src").endswith("m02.svg")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the course").click()
-    assert download.value.suggested_filename == "boundary-labs.zip"
+    name, content = downloaded(page.get_by_role("link", name="Download the course"))
+    assert (name, content[:2]) == ("boundary-labs.zip", b"PK")
 
 
 @pytest.mark.browser
+@ONLY_CHROMIUM
 def test_a_whole_lesson_is_under_500_kb(visit, full_site):
     """Compressed, as a host sends it. The window is tall enough to show all of it."""
     page = visit("index.html", viewport={"width": 1280, "height": 30_000})

@@ -1,7 +1,7 @@
 """What a reader sees, and what they copy."""
 
 import pytest
-from site_browser import PHONE, lesson_page
+from site_browser import PHONE, downloaded, lesson_page
 
 from labs.curriculum.course import load_course
 from labs.curriculum.steps import files_at
@@ -48,7 +48,13 @@ def test_a_phone_shows_the_whole_of_a_table_and_a_diagram(visit):
     page.goto(lesson_page("m04-l3"))
     for diagram in page.locator(".diagram").all():
         assert is_inside(diagram.locator("svg:visible"), diagram)
-    page.get_by_role("button", name="Enlarge the diagram").first.click()
+    enlarge = page.get_by_role("button", name="Enlarge the diagram")
+    assert enlarge.count() == 0
+    page.set_viewport_size({"width": 320, "height": 600})
+    page.goto(lesson_page("support-mcp-l6"))
+    name = page.locator(".md-header__topic > .md-ellipsis").first
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    enlarge.click()
     page.locator(".diagram.enlarged.cut-off").wait_for()
 
 
@@ -78,10 +84,9 @@ def test_a_source_page_has_a_download_and_a_way_back(visit):
     page = visit(lesson_page("m05-l1"))
     page.get_by_text("By hand, without the tool").click()
     page.get_by_role("link", name="check_overspent.py").click()
-    with page.expect_download() as started:
-        page.get_by_text("Download this file").click()
-    path = "modules/m05-boundaries/exercises/overspent/check_overspent.py"
-    assert started.value.suggested_filename == "check_overspent.py"
-    assert started.value.path().read_bytes() == (COURSE.root / path).read_bytes()
+    folder = COURSE.root / "modules/m05-boundaries/exercises/overspent"
+    source = folder / "check_overspent.py"
+    saved = downloaded(page.get_by_text("Download this file"))
+    assert saved == (source.name, source.read_bytes())
     page.get_by_text("Back to 5.1").click()
     page.wait_for_url(lesson_page("m05-l1"))

@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from site_browser import PHONE, code_in, lesson_page, open_editor, type_in
+from site_browser import PHONE, code_in, downloaded, lesson_page, open_editor, type_in
 
 from labs.changes.creating import write_project
 from labs.curriculum.course import load_course
-from labs.curriculum.steps import solution, starter
+from labs.curriculum.steps import solution, starter, write_files
 
 pytestmark = pytest.mark.browser
 COURSE = load_course()
@@ -34,11 +34,9 @@ def versions_in(box):
 
 
 def download(page, folder):
-    with page.expect_download() as started:
-        page.get_by_text("Download all my work").first.click()
-    file = folder / started.value.suggested_filename
-    started.value.save_as(file)
-    return file
+    name, content = downloaded(page.get_by_text("Download all my work").first)
+    write_files(folder, {name: content})
+    return folder / name
 
 
 def load(page, file):
@@ -112,6 +110,17 @@ def test_work_that_release_1_0_saved_opens_whole(reader, tmp_path):
     left = json.loads(download(page, tmp_path).read_bytes())["exercises"]
     assert left[FIRST.id]["files"] == files | {PATH: "changed = 1"}
     assert left["since-removed"]["files"] == {"a.py": "a = 1"}
+
+
+def test_a_lessons_finished_code_counts_as_its_solution(reader, tmp_path):
+    page = reader("changes/m01-l1.html")
+    page.goto(lesson_page("m01-l1"))
+    assert page.get_by_text("Open your saved work").count() == 0
+    turn = COURSE.exercise("m01-l1-turn")
+    for exercise in (FIRST, turn):
+        type_in(open_editor(page, exercise), solution(COURSE, exercise))
+    left = json.loads(download(page, tmp_path).read_bytes())["exercises"]
+    assert [left[each.id]["solution_seen"] for each in (FIRST, turn)] == [True, False]
 
 
 def test_a_full_storage_is_told_and_the_work_still_downloads(reader, tmp_path):

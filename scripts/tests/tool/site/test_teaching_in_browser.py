@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from site_browser import PATIENCE
+from site_browser import ONLY_CHROMIUM, PATIENCE
 
 from labs.curriculum.course import PACKAGE, load_course
 from labs.curriculum.shipped import course_files
@@ -35,7 +35,7 @@ MEASURE = """() => Reveal.getSlides().flatMap((slide, number) => {
 
 
 @pytest.fixture
-def open_deck(chromium, tmp_path):
+def open_deck(browser, tmp_path):
     """Open a deck as a bundle's user does. An error or an outside request fails."""
     images = [path for path in course_files(COURSE) if path.endswith(IMAGES)]
     write_files(tmp_path / "full", {p: (COURSE.root / p).read_bytes() for p in images})
@@ -43,7 +43,7 @@ def open_deck(chromium, tmp_path):
         write_files(tmp_path / name, deck_files(COURSE, with_player))
         shutil.copytree(PACKAGE / "site/assets", tmp_path / name / "assets")
     faults = []
-    with chromium.new_context(offline=True) as context:
+    with browser.new_context(offline=True) as context:
         context.set_default_timeout(PATIENCE)
         context.on("requestfailed", lambda request: faults.append(request.url))
         context.on("weberror", lambda error: faults.append(str(error.error)))
@@ -65,12 +65,13 @@ def test_no_slide_overflows(open_deck):
         page = open_deck(lesson.id)
         faults += [f"{lesson.id}: slide {fault}" for fault in page.evaluate(MEASURE)]
     assert faults == []
-    page.evaluate("document.querySelector('.body').innerHTML += '<br>'.repeat(20)")
+    page.evaluate("document.querySelector('.body').innerHTML += '<p>x'.repeat(20)")
     assert page.evaluate(MEASURE) == ["1 overflows"], (
         "The measure must be able to fail."
     )
 
 
+@ONLY_CHROMIUM  # Playwright prints only there.
 def test_a_deck_shows_its_notes_and_prints_a_page_for_each_slide(open_deck):
     def pages_printed():
         pdf = page.pdf(prefer_css_page_size=True, print_background=True)
