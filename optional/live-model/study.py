@@ -25,6 +25,8 @@ def measure(args: argparse.Namespace) -> dict[str, list[Grade]]:
     if len(tickets) < 2:
         raise UserError("An interval needs two tickets or more.")
     designs = {n: form.propose if n == "form" else load_design(n) for n in args.designs}
+    if args.model == "practice" and "form" in designs:
+        print("The practice model cannot fill in a form, so `form` will do nothing.")
     return {
         name: list(evaluate(tickets, design, models, repeats=1))
         for name, design in (designs | {"do nothing": do_nothing}).items()
