@@ -29,7 +29,8 @@ def run_limited(
     words = [*REPORTING, "--capture=no", "--assert=plain", *arguments]
     folders = [scratch, *([Path(env["TMPDIR"])] if "TMPDIR" in env else [])]
     if server:
-        with forked(server, folder, words, env, output) as fork:
+        cpu = 2 * int(timeout) + 2 if timeout else None  # in case the tool is killed
+        with forked(server, folder, words, env, output, cpu) as fork:
             ended = ends_in_limits(fork.pid, fork.ends_within, timeout, limits, folders)
         return fork.status if ended else None
     with (

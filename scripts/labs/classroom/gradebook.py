@@ -52,7 +52,10 @@ def as_gradebook(
 
 def scores_of(learner: Learner) -> list[Cell]:
     """An empty cell leaves the decision to the instructor. A zero would make it."""
-    return ["" if s.points is None else s.points for s in learner.scores.values()]
+    return [
+        "" if s.points is None or (s.undecided and not s.points) else s.points
+        for s in learner.scores.values()
+    ]
 
 
 def as_notices(report: Report) -> str:

@@ -23,6 +23,7 @@ from labs.curriculum.course import Course
 from labs.doctor.findings import some
 from labs.project.progress import editing_progress
 from labs.project.workspace import Workspace
+from labs.runtime.limits import INTERRUPTED
 
 # Of a project's mark and a page's mark for one exercise, the earlier of these counts.
 BEST = [Status.SOLVED, Status.TAKEN, Status.UNKNOWN, Status.FAILING, Status.NOT_CHECKED]
@@ -67,9 +68,13 @@ def grade_class(
         futures = [pool.submit(graded, each) for each in submissions]
         for future in as_completed(futures):
             on_done(future.result())
+    except KeyboardInterrupt:
+        INTERRUPTED.set()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
         shared.servers.close()
+        INTERRUPTED.clear()
     learners = [future.result() for future in futures]
     reached = {name for learner in learners for name in learner.exercises}
     columns = [

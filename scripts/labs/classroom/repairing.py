@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from labs.changes.resetting import Reset, apply_reset, plan_reset
+from labs.changes.starting import builds
 from labs.classroom.attempts import Submission
 from labs.classroom.choosing import choose
 from labs.classroom.finding import furthest, workspaces_in
 from labs.classroom.names import file_stem, folded, one_line, spellings
 from labs.curriculum.course import Course
+from labs.curriculum.manifest import Exercise
+from labs.curriculum.todos import function_text
 from labs.doctor.diagnosis import diagnose
 from labs.errors import LabsError
 from labs.output import did_you_mean
 from labs.project.workspace import Workspace, shown
+from labs.storage.plan import read_file
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,33 @@ class Repair:
         if self.copy_to:
             for each in self.folders:
                 shutil.copytree(each.folder, self.copy_to / each.track.name)
+
+    def faults_left(self) -> list[str]:
+        """What a reset does not mend, such as a slip in a Your turn answer."""
+        return [
+            one_line(f"{fault.symptom} {fault.cause}")
+            for each in self.folders
+            for fault in diagnose(
+                each.course, each.folder, machine=False, tests=False
+            ).faults
+        ]
+
+
+def answers_lost(reset: Reset) -> list[str]:
+    """The Builds in which the reset replaces a function that the learner wrote."""
+    workspace = reset.workspace
+
+    def is_lost(exercise: Exercise, path: str, name: str) -> bool:
+        mine = function_text(read_file(workspace.folder, path) or b"", name)
+        new = function_text(reset.plan.get(path) or b"", name)
+        to_do = f'NotImplementedError("{exercise.id}")'.encode()
+        return bool(mine and new and mine != new and to_do not in mine)
+
+    return [
+        exercise.id
+        for exercise in builds(workspace.track.lessons[: workspace.done])
+        if any(is_lost(exercise, *function) for function in exercise.functions)
+    ]
 
 
 def chosen(submissions: list[Submission], names: list[str]) -> list[Submission]:

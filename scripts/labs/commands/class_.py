@@ -24,7 +24,7 @@ from labs.classroom.grading import grade_class
 from labs.classroom.kept import Kept
 from labs.classroom.names import one_line
 from labs.classroom.points import read_points
-from labs.classroom.repairing import chosen, plan_repair
+from labs.classroom.repairing import answers_lost, chosen, plan_repair
 from labs.classroom.report import Learner, Report
 from labs.classroom.roster import read_roster
 from labs.classroom.rubric import (
@@ -199,10 +199,14 @@ def _repair(
             workspace = reset.workspace
             say(f"{repair.name}: {workspace.track.name}, at {workspace.step}")
             say(shortened(reset.lines()) or "  No file would change.")
+            if lost := answers_lost(reset):
+                say(f"  This replaces their own code for: {', '.join(lost)}.")
     agree("Go ahead? Their files are backed up first.", yes)
     for repair in repairs:
         repair.apply()
         place = shown(repair.copy_to or repair.folders[0].folder)
         how = "A repaired copy is in" if repair.copy_to else "Repaired in place"
         say(f"{repair.name}: {how}:\n  {one_line(place)}")
+        for fault in repair.faults_left():
+            say(f"  Still to mend by hand: {fault}")
     say_next("give the folders back. In each, `labs undo` takes the repair back.")

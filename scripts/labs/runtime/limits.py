@@ -1,6 +1,7 @@
 """Stop a process that takes too much time or memory, or writes too much."""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,6 +12,8 @@ from typing import NamedTuple
 from labs.runtime.processes import family_of
 
 MB, PAUSE = 1_000_000, 0.2
+# Ctrl+C reaches only the main thread. It sets this, and each wait here ends too.
+INTERRUPTED = threading.Event()
 
 
 class Limits(NamedTuple):
@@ -37,6 +40,8 @@ def ends_in_limits(
     began, most = time.monotonic(), _size(folders) + limits.output * MB
     family, size, turns = [root], 0, count(1)
     while not ends_within(PAUSE):
+        if INTERRUPTED.is_set():
+            raise KeyboardInterrupt
         if next(turns) % 5 == 0:  # These two are slow to find.
             family, size = family_of(root), _size(folders)
         memory = 0

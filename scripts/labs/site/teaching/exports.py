@@ -24,7 +24,10 @@ for number, text in enumerate(json.load(sys.stdin)):
 
 
 def gift(title: str, questions: dict[str, Question]) -> str:
-    """The questions in Moodle's GIFT format, in a category with this title."""
+    """The questions in Moodle's GIFT format, in a category with this title.
+
+    gift-wrapper, the library for it, cannot give each choice its own reason.
+    """
 
     def text(markdown: str) -> str:
         return re.sub(r"[\\~=#{}:]", r"\\\g<0>", str(inline(markdown)))

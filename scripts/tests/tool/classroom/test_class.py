@@ -1,8 +1,14 @@
 """`labs class` grades with the course's checks, and survives any submission."""
 
 import json
+import os
 import shutil
+import signal
+import subprocess
+import sys
+import time
 
+import psutil
 import pytest
 from submissions import contents, learner, pack
 
@@ -152,6 +158,36 @@ def test_reset_shows_its_plan_then_repairs_only_the_chosen(tiny, ana, run_labs):
     assert [each.name for each in submissions_in(room)] == ["Ana", "Bo", "Cy"]
     run_labs("undo", "--yes", cwd=copy)
     assert b"df half" in (copy / SUMS).read_bytes()
+
+
+def test_reset_names_the_answer_it_replaces_and_the_fault_it_leaves(
+    tiny, ana, run_labs
+):
+    room = ana.parent.parent
+    learner(tiny, ana, "m01-l1")
+    edit(ana / SUMS, "number * 2", "number + number")
+    edit(ana / SHOUT, "def ", "df ")
+    said = run_labs("class", room, "--reset", "Ana", "--yes", cwd=room).stdout
+    assert "This replaces their own code for: m01-l1-build." in said
+    assert SHOUT in said.partition("Still to mend by hand:")[2]
+
+
+@pytest.mark.course
+def test_ctrl_c_ends_a_hanging_check_and_keeps_no_mark_for_it(tiny, ana, tmp_path):
+    room, began = ana.parent.parent, tmp_path / "pid"
+    hang = f"import os, time\nopen({str(began)!r}, 'w').write(str(os.getpid()))\n"
+    learner(tiny, ana, "m01-l1")
+    edit(ana / SHOUT, "def ", f"{hang}time.sleep(200)\nopen({str(began)!r}, 'w')\ndef ")
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "labs", "class", room, "--timeout", "600"],
+        env=os.environ | {"PYTHONPATH": str(PACKAGE.parent)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as tool:
+        while tool.poll() is None and not (began.exists() and began.read_text()):
+            time.sleep(0.05)
+        tool.send_signal(signal.SIGINT)
+    assert tool.returncode == 130 and not psutil.pid_exists(int(began.read_text()))
+    assert not list(room.glob("class-report/.checked/*.json"))
 
 
 def test_one_project_is_not_a_class(tiny, ana, run_labs):

@@ -47,6 +47,14 @@ def test_by_default_a_solved_exercise_of_the_modules_is_a_point(tiny):
     assert "::Points 1/4\n" in as_notices(report)
 
 
+def test_a_score_that_is_all_undecided_is_no_zero_in_the_gradebook(tiny):
+    marks = {"Ana": "not checked", "Bo": "skipped"}
+    report = finished(tiny, *(person(n, {"shout": mark}) for n, mark in marks.items()))
+    people = {name: Person(1, name) for name in marks}
+    rows = as_gradebook(Gradebook.MOODLE, report, people).decode().splitlines()[1:]
+    assert [row.split(",")[-1].strip('"') for row in rows] == ["", "0"]
+
+
 def test_the_narrowest_name_in_the_points_file_decides(tiny, tmp_path):
     text = "assignment = 'Week 1'\n[Points]\nM01 = 2\nm01-l1 = 3\nshout = 5\n"
     points = points_of(tiny, tmp_path, text + "[credit]\ntaken = 0.5\nunknown = 1")
