@@ -54,7 +54,8 @@ def answers_lost(reset: Reset) -> list[str]:
 
     def is_lost(exercise: Exercise, path: str, name: str) -> bool:
         mine = function_text(read_file(workspace.folder, path) or b"", name)
-        new = function_text(reset.plan.get(path) or b"", name)
+        planned = reset.plan.get(path)
+        new = function_text(planned, name) if isinstance(planned, bytes) else None
         to_do = f'NotImplementedError("{exercise.id}")'.encode()
         return bool(mine and new and mine != new and to_do not in mine)
 
