@@ -47,6 +47,7 @@ def grade_class(
     """Grade them all. `on_done` hears of each as soon as it is ready."""
     session = replace(session or Session(), shared=(shared := Shared()))
     pool = ThreadPoolExecutor(jobs)
+    new: list[tuple[str, Learner]] = []
 
     def graded(submission: Submission) -> Learner:
         if kept is None:
@@ -56,7 +57,7 @@ def grade_class(
         def check() -> Learner:
             learner = _checked(course, submission, timeout, session)
             if not learner.refused:  # The cause may be here, such as a full disk.
-                kept.write(key, learner)
+                new.append((key, learner))
             return learner
 
         earlier = shared.once(
@@ -67,6 +68,9 @@ def grade_class(
     try:
         futures = [pool.submit(graded, each) for each in submissions]
         for future in as_completed(futures):
+            # Only this thread hears of a Ctrl+C. On Windows, that cuts checks short.
+            while kept and new:
+                kept.write(*new.pop())
             on_done(future.result())
     except KeyboardInterrupt:
         INTERRUPTED.set()

@@ -53,11 +53,12 @@ def answers_lost(reset: Reset) -> list[str]:
     workspace = reset.workspace
 
     def is_lost(exercise: Exercise, path: str, name: str) -> bool:
-        mine = function_text(read_file(workspace.folder, path) or b"", name)
+        source = (read_file(workspace.folder, path) or b"").replace(b"\r\n", b"\n")
+        mine = function_text(source, name) or source  # It may not parse.
         planned = reset.plan.get(path)
         new = function_text(planned, name) if isinstance(planned, bytes) else None
         to_do = f'NotImplementedError("{exercise.id}")'.encode()
-        return bool(mine and new and mine != new and to_do not in mine)
+        return bool(mine and new and new not in mine and to_do not in mine)
 
     return [
         exercise.id

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from labs.errors import LabsError
 
-SHAPES = {"([": "end", "[(": "store", "[/": "event", "[": "step", "{": "choice"}
+SHAPES = {"([])": "end", "[()]": "store", "[//]": "event", "[]": "step", "{}": "choice"}
 NODE = re.compile(
     r"""(?P<id>\w+)
     (?: (?P<opens> \(\[ | \[\( | \[/ | \[ | \{ )
         (?: "(?P<quoted>[^"<`]+)" | (?P<words>[^][(){}"<`]+?) )
-        (?: \]\) | \)\] | /\] | \] | \} ) )?""",
+        (?P<shuts> \]\) | \)\] | /\] | \] | \} ) )?""",
     re.VERBOSE,
 )
 LINK = re.compile(
@@ -65,9 +65,9 @@ class UnknownLineError(LabsError):
 def read_diagram(source: str) -> Diagram:
     """A flowchart or a sequence diagram."""
     first, *lines = [line.strip() for line in source.strip().split("\n")]
-    if first == "sequenceDiagram":
+    if lines and first == "sequenceDiagram":
         return _sequence([line for line in lines if line])
-    if first in ("flowchart LR", "flowchart TD"):
+    if lines and first in ("flowchart LR", "flowchart TD"):
         return _flowchart(first[-2:], [line for line in lines if line])
     raise UnknownLineError(first)
 
@@ -91,19 +91,23 @@ def _sequence(lines: list[str]) -> Diagram:
 
 
 def _flowchart(way: str, lines: list[str]) -> Diagram:
-    diagram, members = Diagram(way), None
-    for line in lines:
-        if members is None and (found := SUBGRAPH.fullmatch(line)):
-            members = list[str]()
-            diagram.groups[found[1]] = (found[2] or found[1], members)
-        elif members is not None and line == "end":
-            members = None
-        else:
-            named = _chain(line, diagram)
-            if members is not None:
-                members += [
-                    name for name in dict.fromkeys(named) if name not in members
-                ]
+    diagram, rest, grouped = Diagram(way), iter(lines), set[str]()
+    for line in rest:
+        if not (group := SUBGRAPH.fullmatch(line)):
+            _chain(line, diagram)
+            continue
+        grouped.add(group[1])
+        members: list[str] = []
+        for inner in rest:
+            if inner == "end":
+                break
+            members += _chain(inner, diagram)
+            if grouped.intersection(members):  # A group holds only nodes of its own.
+                raise UnknownLineError(inner)
+        if not members or inner != "end":
+            raise UnknownLineError(line)
+        grouped.update(members)
+        diagram.groups[group[1]] = (group[2] or group[1], list(dict.fromkeys(members)))
     for name in diagram.groups:  # An arrow may start or end at a whole group.
         diagram.nodes.pop(name, None)
     return diagram
@@ -130,13 +134,14 @@ def _chain(line: str, diagram: Diagram) -> list[str]:
 
 def _nodes(line: str, at: int, diagram: Diagram) -> tuple[list[str], int]:
     """Add the nodes that stand here. Gives their names, and where they stop."""
-    if not (found := NODE.match(line, at)):
+    if not (found := NODE.match(line, at)) or found["id"] == "end":
         raise UnknownLineError(line)
     name = found["id"]
     diagram.nodes.setdefault(name, Node(name))
     if found["opens"]:
-        words = found["quoted"] or found["words"]
-        diagram.nodes[name] = Node(words, SHAPES[found["opens"]])
+        if not (shape := SHAPES.get(found["opens"] + found["shuts"])):
+            raise UnknownLineError(line)
+        diagram.nodes[name] = Node(found["quoted"] or found["words"], shape)
     if not line.startswith(" & ", found.end()):
         return [name], found.end()
     others, at = _nodes(line, found.end() + 3, diagram)

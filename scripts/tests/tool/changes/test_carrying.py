@@ -18,18 +18,6 @@ GUARD = "    assert number is not None\n"
 DOCSTRING = '    """Twice the number."""\n'
 
 
-@pytest.fixture
-def project(tiny, tmp_path, monkeypatch):
-    return make_project(tiny, tmp_path, monkeypatch, "start")
-
-
-@pytest.fixture
-def labs(project, capfd):
-    run = runner(capfd)
-    run("start m01-l1")
-    return run
-
-
 def change_double(tiny_root, old, new):
     put(tiny_root, {f"snapshots/end-of-m01/{SUMS}": SUMS_L2.replace(old, new)})
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from repairing import OWN_L1, make_project, put, runner, state
+from repairing import OWN_L1, put, state
 from tiny_course import SUMS, SUMS_L1
 
 from labs import output
@@ -21,18 +21,6 @@ SHOUT, OWN_SHOUT = "exercises/shout.py", "shout = str.upper\n"
 HELPED = (
     OWN_L1.replace("number + number", "twice(number)") + "\n\ntwice = (2).__mul__\n"
 )
-
-
-@pytest.fixture
-def project(tiny, tmp_path, monkeypatch):
-    return make_project(tiny, tmp_path, monkeypatch, "start")
-
-
-@pytest.fixture
-def labs(project, capfd):
-    run = runner(capfd)
-    run("start m01-l1")
-    return run
 
 
 @pytest.mark.parametrize("existed", [False, True])

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from repairing import OWN_L1, make_project, put, runner, state
+from repairing import OWN_L1, put, state
 from tiny_course import START, SUMS, SUMS_L1
 
 from labs.changes.merging import merge
@@ -19,18 +19,6 @@ MAIN = "resolver/__main__.py"
 
 def fixed(text):
     return text.replace('"""Sums."""', '"""Sums, fixed."""')
-
-
-@pytest.fixture
-def project(tiny, tmp_path, monkeypatch):
-    return make_project(tiny, tmp_path, monkeypatch, "start")
-
-
-@pytest.fixture
-def labs(project, capfd):
-    run = runner(capfd)
-    run("start m01-l1")
-    return run
 
 
 def test_fixes_arrive_and_work_stays(labs, project, tiny_root):

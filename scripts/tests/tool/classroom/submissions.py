@@ -1,11 +1,15 @@
-"""Make learners' projects, and pack them as they are really handed in."""
+"""Make learners' projects, pack them as they are really handed in, and grade them."""
 
 import json
 from zipfile import ZipFile
 
 from labs.changes.creating import write_project
+from labs.classroom.attempts import Submission
+from labs.classroom.grading import grade_class
 from labs.curriculum import steps
 from labs.project.progress import PROGRESS, Progress
+
+SHOUT, SHOUTS = "exercises/shout.py", "def shout(text):\n    return text.upper()\n"
 
 
 def learner(course, folder, step, answers=None):
@@ -61,3 +65,20 @@ def page_work(answers, seen=()):
     }
     whole = {"format": 1, "kind": "boundary-labs-page-work", "exercises": exercises}
     return json.dumps(whole).encode()
+
+
+def edit(file, old, new):
+    assert old in file.read_text(encoding="utf-8")
+    file.write_text(file.read_text(encoding="utf-8").replace(old, new), "utf-8")
+
+
+def graded(course, path, timeout=300, session=None):
+    """The result of a class of one, who handed in this folder or file."""
+    hand_ins = [Submission("Ana", path)]
+    report = grade_class(course, hand_ins, jobs=1, timeout=timeout, session=session)
+    return report.learners[0]
+
+
+def report_in(out):
+    report = json.loads((out / "class.json").read_bytes())
+    return {each["name"]: each for each in report["learners"]}

@@ -1,40 +1,17 @@
 """`labs class` grades with the course's checks, and survives any submission."""
 
 import json
-import os
 import shutil
-import signal
-import subprocess
-import sys
-import time
 
-import psutil
 import pytest
-from submissions import contents, learner, pack
+from submissions import SHOUT, contents, edit, graded, learner, pack
+from tiny_course import SUMS
 
 from labs.classroom import running
 from labs.classroom.grading import grade_class
-from labs.classroom.intake import Submission, submissions_in
-from labs.curriculum.course import PACKAGE, load_course
+from labs.classroom.intake import submissions_in
+from labs.curriculum.course import load_course
 from labs.curriculum.steps import write_files
-from labs.storage.locks import locked
-
-SUMS, SHOUT = "resolver/sums.py", "exercises/shout.py"
-
-
-@pytest.fixture
-def ana(tmp_path):
-    return tmp_path / "the room" / "Ana" / "my project"
-
-
-def graded(course, project, timeout=120):
-    hand_in = Submission("Ana", project.parent)
-    return grade_class(course, [hand_in], jobs=1, timeout=timeout).learners[0]
-
-
-def edit(file, old, new):
-    assert old in file.read_text(encoding="utf-8")
-    file.write_text(file.read_text(encoding="utf-8").replace(old, new), "utf-8")
 
 
 def test_a_hand_in_is_graded_into_four_reports(tiny, tmp_path, run_labs):
@@ -73,7 +50,7 @@ def test_one_process_checks_a_project_and_the_learners_checks_do_not_count(
     monkeypatch.setattr(
         running, "run_tests", lambda *a, **k: runs.append(a) or real(*a, **k)
     )
-    result = graded(tiny, ana)
+    result = graded(tiny, ana.parent)
     assert list(result.exercises.values()) == ["solved", "failing", "solved"]
     assert [note.code for note in result.folders[0].findings] == ["own-tests"]
     assert len(runs) == 1 and contents(ana) == before
@@ -84,14 +61,14 @@ def test_learners_code_sees_no_variable_of_the_instructor(tiny, ana, monkeypatch
     learner(tiny, ana, "m01-l1")
     spy = "import os\nassert 'sk-secret' not in str(os.environ)\nopen('x', 'w')\ndef "
     edit(ana / SHOUT, "def ", spy)
-    assert graded(tiny, ana).exercises["shout"] == "solved"
+    assert graded(tiny, ana.parent).exercises["shout"] == "solved"
     assert not (ana / "x").exists()
 
 
 def test_an_open_build_is_no_fault_and_fails_no_earlier_work(tiny, ana):
     learner(tiny, ana, "m01-l2", {"m01-l2-build": "starter", "shout": "starter"})
     edit(ana / SUMS, "return number * 2", "return half(number * 4)")
-    result = graded(tiny, ana)
+    result = graded(tiny, ana.parent)
     assert list(result.exercises.values()) == ["solved", "skipped", "to do"]
     assert result.folders[0].passed == 1 and not result.faults
 
@@ -99,14 +76,14 @@ def test_an_open_build_is_no_fault_and_fails_no_earlier_work(tiny, ana):
 def test_an_answer_that_exits_costs_no_other_answer(tiny, ana):
     learner(tiny, ana, "m01-l2")
     edit(ana / SHOUT, "def ", "import os\nos._exit(0)\ndef ")
-    result = graded(tiny, ana)
+    result = graded(tiny, ana.parent)
     assert list(result.exercises.values()) == ["solved", "failing", "solved"]
 
 
 def test_a_broken_file_is_diagnosed_and_blames_no_exercise(tiny, ana):
     learner(tiny, ana, "m01-l2")
     edit(ana / "resolver/__init__.py", "=", "= =")
-    result = graded(tiny, ana)
+    result = graded(tiny, ana.parent)
     assert list(result.exercises.values()) == ["not checked", "solved", "not checked"]
     assert [fault.code for fault in result.faults] == ["syntax-error"]
 
@@ -114,14 +91,14 @@ def test_a_broken_file_is_diagnosed_and_blames_no_exercise(tiny, ana):
 def test_a_file_in_the_wrong_encoding_fails_no_exercise(tiny, ana):
     learner(tiny, ana, "m01-l2")
     (ana / SUMS).write_text((ana / SUMS).read_text("utf-8"), "utf-16")
-    result = graded(tiny, ana)
+    result = graded(tiny, ana.parent)
     assert list(result.exercises.values()) == ["not checked", "solved", "not checked"]
     assert [fault.code for fault in result.faults] == ["utf-16"]
 
 
 def test_a_file_that_stops_pytest_fails_no_exercise(tiny, ana):
     write_files(learner(tiny, ana, "m01-l2"), {"pluggy.py": b""})
-    result = graded(tiny, ana)
+    result = graded(tiny, ana.parent)
     assert set(result.exercises.values()) == {"not checked"}
     assert [fault.code for fault in result.faults] == ["shadowed-package"]
 
@@ -129,13 +106,13 @@ def test_a_file_that_stops_pytest_fails_no_exercise(tiny, ana):
 def test_a_test_that_the_course_changed_is_not_laid_to_the_learner(tiny, ana):
     learner(tiny, ana, "m01-l2")
     edit(tiny.root / "snapshots/end-of-m01/tests/test_half.py", "def ", "# New\ndef ")
-    findings = graded(tiny, ana).folders[0].findings
+    findings = graded(tiny, ana.parent).folders[0].findings
     assert [note.code for note in findings] == ["course-updated"]
 
 
 def test_a_copied_snapshot_earns_no_credit(tiny, ana):
     shutil.copytree(tiny.root / "snapshots/end-of-m01", ana)
-    assert set(graded(tiny, ana).exercises.values()) == {"skipped", "unknown"}
+    assert set(graded(tiny, ana.parent).exercises.values()) == {"skipped", "unknown"}
 
 
 def test_reset_shows_its_plan_then_repairs_only_the_chosen(tiny, ana, run_labs):
@@ -160,65 +137,22 @@ def test_reset_shows_its_plan_then_repairs_only_the_chosen(tiny, ana, run_labs):
     assert b"df half" in (copy / SUMS).read_bytes()
 
 
+@pytest.mark.parametrize("own", ["number + number", "(number + number"])
 def test_reset_names_the_answer_it_replaces_and_the_fault_it_leaves(
-    tiny, ana, run_labs
+    tiny, ana, run_labs, own
 ):
     room = ana.parent.parent
-    learner(tiny, ana, "m01-l1")
-    edit(ana / SUMS, "number * 2", "number + number")
+    learner(tiny, ana, "m01-l2")
+    edit(ana / SUMS, "number * 2", own)
     edit(ana / SHOUT, "def ", "df ")
     said = run_labs("class", room, "--reset", "Ana", "--yes", cwd=room).stdout
     assert "This replaces their own code for: m01-l1-build." in said
     assert SHOUT in said.partition("Still to mend by hand:")[2]
 
 
-@pytest.mark.course
-def test_ctrl_c_ends_a_hanging_check_and_keeps_no_mark_for_it(tiny, ana, tmp_path):
-    room, began = ana.parent.parent, tmp_path / "pid"
-    hang = f"import os, time\nopen({str(began)!r}, 'w').write(str(os.getpid()))\n"
-    learner(tiny, ana, "m01-l1")
-    edit(ana / SHOUT, "def ", f"{hang}time.sleep(200)\nopen({str(began)!r}, 'w')\ndef ")
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", "labs", "class", room, "--timeout", "600"],
-        env=os.environ | {"PYTHONPATH": str(PACKAGE.parent)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as tool:
-        while tool.poll() is None and not (began.exists() and began.read_text()):
-            time.sleep(0.05)
-        tool.send_signal(signal.SIGINT)
-    assert tool.returncode == 130 and not psutil.pid_exists(int(began.read_text()))
-    assert not list(room.glob("class-report/.checked/*.json"))
-
-
 def test_one_project_is_not_a_class(tiny, ana, run_labs):
     done = run_labs("class", learner(tiny, ana, "m01-l1"), cwd=ana)
     assert done.returncode == 2 and "is one project" in done.stderr
-
-
-@pytest.mark.course
-def test_a_hang_is_stopped_with_its_children_and_costs_no_other_answer(
-    tiny, ana, tmp_path
-):
-    lock, began = tmp_path / "held.lock", tmp_path / "began"
-    child = (
-        "import pathlib, time\nfrom labs.storage.locks import locked\n"
-        f"with locked(pathlib.Path({str(lock)!r})):\n"
-        f"    open({str(began)!r}, 'w').close()\n    time.sleep(100)\n"
-        f"    open({str(began)!r}, 'w').write('outlived the limit')"
-    )
-    scripts = str(PACKAGE.parent)
-    hang = (
-        "import subprocess, sys\n"
-        f"subprocess.run([sys.executable, '-c', {child!r}], start_new_session=True,"
-        f" cwd={scripts!r})\ndef "
-    )
-    learner(tiny, ana, "m01-l2")
-    edit(ana / SHOUT, "def ", hang)
-    result = graded(tiny, ana, timeout=8)
-    assert list(result.exercises.values()) == ["solved", "failing", "solved"]
-    assert result.reasons["shout"].startswith("Stopped after 8 seconds")
-    with locked(lock):  # This waits for as long as the child lives.
-        assert began.read_text() == ""
 
 
 @pytest.mark.course

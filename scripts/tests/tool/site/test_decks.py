@@ -52,7 +52,8 @@ def test_each_lesson_has_its_runs_its_diagrams_its_code_a_prediction_and_notes()
         page = COURSE.page(lesson).read_text(encoding="utf-8-sig")
         slides = slides_of(page, exercises=lesson.exercises)
         kinds = [slide.kind for slide in slides]
-        assert kinds.count("task") >= len(lesson.exercises), lesson.id
+        tasks = text_of(slide for slide in slides if slide.kind == "task").split("\n")
+        assert all(f"$ labs check {e.id}" in tasks for e in lesson.exercises), lesson.id
         assert {"run", "listing", "predict"} <= set(kinds), lesson.id
         assert kinds.count("diagram") == page.count("```mermaid"), lesson.id
         assert sum(bool(slide.notes) for slide in slides) > len(slides) / 2, lesson.id

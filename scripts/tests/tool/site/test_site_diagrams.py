@@ -57,21 +57,30 @@ def test_each_diagram_of_the_course_can_be_drawn():
 
 
 @pytest.mark.parametrize(
-    "source",
+    ("before", "line", "after"),
     [
-        "pie\n",
-        "flowchart LR\na ==> b\n",
-        "flowchart LR\na((Round)) --> b\n",
-        "flowchart LR\na[One<br>two] --> b\n",
-        "flowchart LR\na --> b\nstyle a fill:red\n",
-        "flowchart LR\nsubgraph one\nsubgraph two\n",
-        "sequenceDiagram\nA->>A: To itself\n",
-        "sequenceDiagram\nloop Each day\n",
+        ("", "pie", ""),
+        ("", "flowchart LR", ""),
+        ("", "sequenceDiagram", ""),
+        ("flowchart LR", "a ==> b", ""),
+        ("flowchart LR", "a((Round)) --> b", ""),
+        ("flowchart LR", "a[One<br>two] --> b", ""),
+        ("flowchart LR", "a[Words} --> b", ""),
+        ("flowchart LR", "a[/Words] --> b", ""),
+        ("flowchart LR\na --> b", "style a fill:red", ""),
+        ("flowchart LR\na --> b", "end", ""),
+        ("flowchart LR", "subgraph one", "a --> b"),
+        ("flowchart LR", "subgraph one", "end\na --> one"),
+        ("flowchart LR\nsubgraph one", "subgraph two", ""),
+        ("flowchart LR\nsubgraph one\na\nend\nsubgraph two", "b --> one", "end"),
+        ("flowchart LR\nsubgraph one\na\nend\nsubgraph two", "a --> b", "end"),
+        ("sequenceDiagram", "A->>A: To itself", ""),
+        ("sequenceDiagram", "loop Each day", ""),
     ],
 )
-def test_what_cannot_be_drawn_is_named_and_stays_text(source, capsys):
-    line = source.replace("a --> b\n", "").replace("subgraph one\n", "").split("\n")[-2]
-    with pytest.raises(UnknownLineError, match=re.escape(line)):
+def test_what_cannot_be_drawn_is_named_and_stays_text(before, line, after, capsys):
+    source = f"{before}\n{line}\n{after}\n"
+    with pytest.raises(UnknownLineError, match=f": {re.escape(line)}$"):
         read_diagram(source)
     assert for_page(source) == [] and line in capsys.readouterr().out
 
