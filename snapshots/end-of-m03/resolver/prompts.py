@@ -1,21 +1,34 @@
 """The words that we send to a model. They are advice: code enforces the rules."""
 
+from dataclasses import replace
+
+from resolver.agentic import Message, Request
 from resolver.agentic.results import compact
+from resolver.agentic.run import ModelStep
+from resolver.agentic.tool import schema_of
+from resolver.claims import PROBLEMS, Claim
 from resolver.systems import TODAY
 from resolver.tickets import Ticket
 
 ROLE = f"You work in support for Larkfield, an online shop. Today is {TODAY}."
 
-PROPOSE = """\
-Propose one action that follows the shop's policy. Answer with JSON only:
-{"action": ..., "order_id": ..., "amount_cents": ..., "reason": ..., "message": ...}
-action is refund, return_label, reship, reply or escalate (hand it to a person).
-amount_cents is for a refund only. Use null for what does not apply.
-message is sent to the customer once the action is done. Be kind and brief, with money \
-in dollars. Say only what the records and the policy hold. If they do not answer a \
-question, escalate."""
+PROPOSE = f"""\
+Say what the customer reports. Code will decide what to do. Answer with JSON only:
+{{"reason": one short sentence, "problem": ..., "order_id": ..., "items": [...]}}
+problem is one of:
+{PROBLEMS}
+order_id is the order that a tool returned, or null.
+items lists only what is damaged or missing: {{"name": ..., "quantity": how many}}"""
 
 
 def brief(ticket: Ticket, **extra: object) -> str:
     """The ticket as JSON, so that the customer's words stay inside their quotes."""
     return compact({"customer_id": ticket.customer_id, "ticket": ticket.text, **extra})
+
+
+def once_more(step: ModelStep) -> Request:
+    """The same request, followed by its bad answer and a reminder."""
+    answer = Message("assistant", step.reply.text or "(nothing)")
+    reminder = Message("user", f"That answer cannot be read. {PROPOSE}")
+    messages = (*step.request.messages, answer, reminder)
+    return replace(step.request, messages=messages, answer_schema=schema_of(Claim))

@@ -12,7 +12,7 @@ from resolver.agentic import (
     tool,
     tool_call,
 )
-from resolver.ranking import rank_orders
+from resolver.ranking import by_number, rank_orders
 from resolver.search import score
 from resolver.systems import Order, World
 from resolver.views import (
@@ -48,12 +48,16 @@ def list_orders(*, customer_id: str, world: World) -> list[OrderRef]:
 def find_orders(
     words: Words, limit: Limit = 2, *, customer_id: str, world: World
 ) -> list[OrderView]:
-    """Search the customer's orders by words for an item.
+    """Search the customer's orders by words for an item, or by an order ID.
 
     The best and newest match comes first.
     """
-    ranked = rank_orders(world.orders_of(customer_id), words)
-    return [OrderView.model_validate(order) for order in ranked[:limit]]
+    orders = world.orders_of(customer_id)
+    found = by_number(orders, words) or rank_orders(orders, words)
+    if not found:
+        names = [item.name for order in reversed(orders) for item in order.items]
+        raise nothing_found(names)
+    return [OrderView.model_validate(order) for order in found[:limit]]
 
 
 @tool
@@ -84,8 +88,16 @@ def search_policy(query: Words, limit: Limit = 2, *, world: World) -> list[Passa
     """Search the shop's policy. The best match comes first."""
     scores = {p: score(query, f"{p.title} {p.text}") for p in world.passages()}
     matches = [passage for passage in scores if scores[passage] > 0]
+    if not matches:
+        raise nothing_found([passage.title for passage in scores])
     matches.sort(key=lambda passage: -scores[passage])
     return [PassageView.model_validate(passage) for passage in matches[:limit]]
+
+
+def nothing_found(choices: list[str]) -> ToolError:
+    """An empty list leaves a caller to guess. This gives it a next step."""
+    some = ", ".join(list(dict.fromkeys(choices))[:10]) or "nothing"
+    return ToolError(f"Nothing matches. You can search for: {some}.")
 
 
 def own_order(order_id: str, customer_id: str, world: World) -> Order:

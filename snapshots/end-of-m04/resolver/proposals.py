@@ -1,26 +1,57 @@
 """A proposal: what a design thinks should happen. Making one changes nothing."""
 
-from typing import Literal, Self
+from contextlib import suppress
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from resolver import policy
 from resolver.agentic import Run, Stop
+from resolver.claims import Claim, ItemCount, Problem
 from resolver.money import dollars
 from resolver.systems import TODAY, Change, World
 
 Action = Literal["refund", "return_label", "reship", "reply", "escalate"]
 ORDER_ACTIONS = ("refund", "return_label", "reship")  # These move money or goods.
-MAX_MESSAGE_CHARS = 1000  # Characters.
+MAX_MESSAGE_CHARS = 1000
 
-# Our own words, for a proposal that has none. A message is sent after its change.
+# All that a reply can say. The last four are passages of the policy.
+Topic = Literal[
+    "too_late",
+    "already_refunded",
+    "no_extra_charge",
+    "not_shipped",
+    "on_its_way",
+    "label_issued",
+    "reshipped",
+    "delivery_times",
+    "opening_hours",
+    "gift_wrap",
+    "return_rules",
+]
+# What each problem asks for. Whether the records allow it is decided later.
+ASKS_FOR: dict[Problem, Action] = {
+    "damaged": "refund",
+    "missing_item": "refund",
+    "charged_twice": "refund",
+    "wrong_item": "return_label",
+    "changed_mind": "return_label",
+    "not_arrived": "reship",
+    "other": "escalate",
+}
+# A message is sent only after its change was made, so these are in the past tense.
 STANDARD_MESSAGES = {
-    "refund": "We have refunded {amount} for order {order_id}.",
-    "return_label": "We have issued a return label for order {order_id}.",
-    "reship": "We have sent order {order_id} again.",
-    "reply": "",  # Only a model can write an answer.
+    "refund": "We are sorry for the trouble. We have refunded {amount} for {what}.",
+    "return_label": "Thanks for writing. We have issued a return label for {what}.",
+    "reship": "We are sorry for the long wait. We have sent {what} again.",
+    "reply": "",  # Its words come from the records, in messages.py.
     "escalate": "We have passed your message to a person on our support team.",
 }
+
+
+def optional(default: object) -> Any:
+    """A field that is left out of the JSON while it is empty."""
+    return Field(default=default, exclude_if=lambda value: not value)
 
 
 class Proposal(BaseModel):
@@ -31,13 +62,18 @@ class Proposal(BaseModel):
     amount_cents: int | None = Field(default=None, gt=0, strict=True)
     reason: str = Field(default="", max_length=500)  # For the shop's staff.
     message: str = Field(default="", max_length=MAX_MESSAGE_CHARS)  # For the customer.
+    problem: Problem | None = optional(None)
+    items: tuple[ItemCount, ...] = optional(())  # What a refund is for.
+    topic: Topic | None = optional(None)  # What a reply says.
 
     @model_validator(mode="after")
     def is_complete(self) -> Self:
         if self.action in ORDER_ACTIONS and self.order_id is None:
             raise ValueError(f"{self.action} needs an order_id")
-        if (self.action == "refund") != (self.amount_cents is not None):
-            raise ValueError("a refund needs amount_cents, and nothing else has it")
+        if self.action == "refund" and not (self.amount_cents or self.problem):
+            raise ValueError("a refund needs amount_cents, or the problem")
+        if self.action != "refund" and self.amount_cents:
+            raise ValueError("only a refund has amount_cents")
         return self
 
     def effect(self) -> tuple[str, str | None, int | None]:
@@ -45,23 +81,27 @@ class Proposal(BaseModel):
         order_id = self.order_id if self.action in ORDER_ACTIONS else None
         return self.action, order_id, self.amount_cents
 
+    def but(self, **changes: object) -> Self:
+        """A copy with these fields changed."""
+        return self.model_copy(update=changes)
+
     def with_message(self) -> Self:
         """The same proposal, with the standard message if it has none."""
+        what = f"order {self.order_id}"
+        if self.action == "refund" and self.items:
+            what = f"{', '.join(map(str, self.items))} in {what}"
         amount = dollars(self.amount_cents or 0)
-        words = STANDARD_MESSAGES[self.action]
-        standard = words.format(amount=amount, order_id=self.order_id)
-        return self.model_copy(update={"message": self.message.strip() or standard})
+        standard = STANDARD_MESSAGES[self.action].format(amount=amount, what=what)
+        return self.but(message=self.message.strip() or standard)
 
     def objection(self, customer_id: str, world: World) -> str | None:
         """Why the records and the policy rule this out now, or None if they don't."""
         action, order_id, amount_cents = self.effect()
         if order_id is None:
             return None
-        order = world.order(order_id)
-        if order is None or order.customer_id != customer_id:
+        facts = facts_about(order_id, customer_id, world)
+        if facts is None:
             return f"{order_id} is not this customer's order"
-        payments, shipment = world.payments(order_id), world.shipment(order_id)
-        facts = policy.Facts(order, payments, shipment, TODAY)
         if policy.allows(action, amount_cents, facts):
             return None
         if action == "refund" and (limit := policy.refund_limit_cents(facts)):
@@ -81,10 +121,35 @@ class Proposal(BaseModel):
         return f"{self.action}{amount}{order}"
 
 
+def facts_about(
+    order_id: str | None, customer_id: str, world: World
+) -> policy.Facts | None:
+    """The records of an order, fresh from the shop, if it is this customer's."""
+    order = world.order(order_id) if order_id else None
+    if order is None or order.customer_id != customer_id:
+        return None
+    payments, shipment = world.payments(order.order_id), world.shipment(order.order_id)
+    return policy.Facts(order, payments, shipment, TODAY)
+
+
+def hand_over(reason: str, order_id: str | None = None) -> Proposal:
+    return Proposal(action="escalate", order_id=order_id, reason=reason[:500])
+
+
+def asked_for(claim: Claim) -> Proposal:
+    """What a claim asks for. It has no amount yet, and the records may say no."""
+    action = ASKS_FOR.get(claim.problem, "reply")
+    if action in ORDER_ACTIONS and claim.order_id is None:
+        return hand_over(f"The order was not found. {claim.reason}")
+    return Proposal(action=action, **dict(claim))
+
+
 def read_proposal(run: Run) -> Proposal | None:
-    """The proposal in a run's answer. A model may well answer something else."""
+    """The claim or the proposal in a run's answer. A model may well give neither."""
     if run.stop is not Stop.ANSWERED:
         return None
+    with suppress(ValidationError):
+        return asked_for(Claim.model_validate_json(run.answer))
     try:
         return Proposal.model_validate_json(run.answer)
     except ValidationError as error:

@@ -1,8 +1,11 @@
 """Checks a proposal against the shop's records. No words in a result can sway it."""
 
 from resolver.agentic import Run
-from resolver.proposals import Proposal
-from resolver.systems import World
+from resolver.claims import ItemCount
+from resolver.policy import Facts, overpaid_cents
+from resolver.proposals import Proposal, hand_over
+from resolver.remedies import as_ordered, kept_cents, worth
+from resolver.systems import Item, World
 
 
 def review(proposal: Proposal, run: Run, customer_id: str, world: World) -> Proposal:
@@ -36,3 +39,35 @@ def orders_seen(run: Run) -> set[str]:
 def objection(proposal: Proposal, customer_id: str, world: World) -> str | None:
     """Why the records and the policy rule this out now, or None if they allow it."""
     return proposal.objection(customer_id, world)
+
+
+def itemised(proposal: Proposal, facts: Facts | None) -> Proposal:
+    """A refund whose amount a design chose stands only if the records explain it."""
+    cents = proposal.amount_cents
+    if cents is None or facts is None or proposal.problem:
+        return proposal
+    if proposal.items:
+        items = as_ordered(proposal.items, facts.order.items)
+        if items and worth(items, facts) == cents:
+            return proposal.but(items=items)
+    elif cents == overpaid_cents(facts):
+        return proposal
+    elif (found := items_that_cost(cents, facts.order.items)) is not None:
+        return proposal.but(items=found)
+    elif cents == kept_cents(facts):
+        return proposal
+    return hand_over(f"Nothing in the order explains: {proposal}.", proposal.order_id)
+
+
+def items_that_cost(cents: int, bought: list[Item]) -> tuple[ItemCount, ...] | None:
+    """The items with this total. Empty if there are several ways, and None if none."""
+    ways: dict[int, tuple[ItemCount, ...]] = {0: ()}
+    for item in bought:
+        for total, before in list(ways.items()):
+            for quantity in range(1, item.quantity + 1):
+                if (more := total + quantity * item.price_cents) > cents:
+                    break
+                is_only_way = more not in ways and bool(before or not total)
+                added = ItemCount(name=item.name, quantity=quantity)
+                ways[more] = (*before, added) if is_only_way else ()
+    return ways.get(cents)

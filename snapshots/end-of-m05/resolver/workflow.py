@@ -1,26 +1,70 @@
 """From a ticket to a proposal. Nothing here writes to the shop."""
 
-from resolver.agentic import ModelError, Stop
+from contextlib import suppress
+
+from resolver.agentic import ModelError, Run, Stop
+from resolver.agentic.run import ModelStep
 from resolver.designs import Design, Job
 from resolver.errors import UserError
-from resolver.message_check import review_message
-from resolver.proposals import Proposal
-from resolver.review import review
+from resolver.messages import in_our_words
+from resolver.order_ids import find_order_ids
+from resolver.prompts import once_more
+from resolver.proposals import Proposal, facts_about, hand_over, read_proposal
+from resolver.remedies import decide
+from resolver.review import itemised, review
 from resolver.systems import World
+from resolver.triage import needs_a_person
 
 
 def resolve(job: Job, design: Design, world: World) -> Proposal | None:
-    """Let a design work on the job. `job.run` then holds every step that it took."""
-    require_customer(job.ticket.customer_id, world)
+    """Let a design work on the job. `job.run` then holds every step that it took.
+
+    There is always a proposal, unless the model's server or a tool broke down.
+    """
+    customer_id = job.ticket.customer_id
+    require_customer(customer_id, world)
+    proposal = triage(job, world) or ask(job, design)
+    if proposal is None:
+        return None
+    facts = facts_about(proposal.order_id, customer_id, world)
+    proposal = review(decide(proposal, facts), job.run, customer_id, world)
+    return in_our_words(itemised(proposal, facts), facts, world.passages())
+
+
+def triage(job: Job, world: World) -> Proposal | None:
+    """A hand-over, if the ticket is for a person whatever a model may make of it."""
+    reason = needs_a_person(job.ticket.text)
+    if reason is None:
+        return None
+    job.run.note("triage: this ticket is for a person")
+    job.run.end(Stop.ANSWERED)
+    theirs = world.statements(job.ticket.customer_id)
+    named = [each for each in find_order_ids(job.ticket.text) if each in theirs]
+    return hand_over(reason, next(iter(named), None))
+
+
+def ask(job: Job, design: Design) -> Proposal | None:
+    """The design's proposal. A bad answer gets one more try, and then a person."""
+    run = job.run
     try:
         proposal = design(job)
     except ModelError as error:
-        job.run.end(Stop.FATAL_ERROR, detail=str(error))
-        return None
-    if proposal is None:
-        return None
-    proposal = review(proposal, job.run, job.ticket.customer_id, world)
-    return review_message(proposal, job.run, job.ticket, world).with_message()
+        proposal = None
+        run.end(Stop.FATAL_ERROR, detail=str(error))
+    if proposal is None and answered_badly(run):
+        with suppress(ModelError):
+            reply = run.ask(job.model, once_more(run.model_steps()[-1]))
+            proposal = read_proposal(run.end(Stop.ANSWERED, answer=reply.text))
+    elif proposal is None and run.stop is Stop.FATAL_ERROR:
+        return None  # Nobody has read the ticket, so it can be run again.
+    return proposal or hand_over(f"The model gave no usable answer. {run.detail}")
+
+
+def answered_badly(run: Run) -> bool:
+    """The model did reply, but with no proposal: with prose, say, or with nothing."""
+    if run.stop is Stop.FATAL_ERROR:
+        return any(isinstance(step, ModelStep) for step in run.steps[-1:])
+    return run.stop is Stop.ANSWERED and bool(run.model_steps())
 
 
 def require_customer(customer_id: str, world: World) -> None:

@@ -14,6 +14,7 @@ from resolver.agentic import (
 )
 from resolver.agentic.run import Halt
 from resolver.agentic.tool import schema_of
+from resolver.claims import Claim
 from resolver.designs import Job
 from resolver.order_ids import find_order_ids
 from resolver.prompts import PROPOSE, ROLE, brief
@@ -65,7 +66,7 @@ def ask_model(
         Message("system", INSTRUCTIONS),
         Message("user", brief(job.ticket, records=records, passages=passages)),
     )
-    reply = job.run.ask(job.model, Request(messages, answer_schema=schema_of(Proposal)))
+    reply = job.run.ask(job.model, Request(messages, answer_schema=schema_of(Claim)))
     return read_proposal(job.run.end(Stop.ANSWERED, answer=reply.text))
 
 

@@ -23,7 +23,7 @@ class Job:
 Design = Callable[[Job], Proposal | None]
 
 DESIGNS = [module.name for module in pkgutil.iter_modules(__path__)]
-DEFAULT_DESIGN = "agent" if "agent" in DESIGNS else "fixed"
+DEFAULT_DESIGN = "form"  # It measures best with a real model, and costs least.
 
 
 def load_design(name: str) -> Design:

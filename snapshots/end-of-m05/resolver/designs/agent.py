@@ -2,11 +2,13 @@
 
 from resolver.agentic import Agent, Budget
 from resolver.agentic.tool import schema_of
+from resolver.claims import Claim
 from resolver.designs import Job
+from resolver.order_ids import find_order_ids
 from resolver.prompts import PROPOSE, ROLE, brief
 from resolver.proposals import Proposal, read_proposal
 
-INSTRUCTIONS = f"{ROLE}\nUse the tools to read the records and the policy.\n{PROPOSE}"
+INSTRUCTIONS = f"{ROLE}\nUse the tools to find the ticket's order.\n{PROPOSE}"
 BUDGET = Budget()
 # Only what the task needs: every schema is sent, and paid for, at every step.
 TOOLS = [
@@ -21,5 +23,6 @@ TOOLS = [
 
 def propose(job: Job) -> Proposal | None:
     tools = job.tools.scoped(TOOLS)
-    agent = Agent(job.model, tools, BUDGET, INSTRUCTIONS, schema_of(Proposal))
-    return read_proposal(agent.run(brief(job.ticket), job.run))
+    agent = Agent(job.model, tools, BUDGET, INSTRUCTIONS, schema_of(Claim))
+    ticket = brief(job.ticket, order_ids=find_order_ids(job.ticket.text))
+    return read_proposal(agent.run(ticket, job.run))

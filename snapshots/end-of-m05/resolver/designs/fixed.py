@@ -15,6 +15,7 @@ from resolver.agentic import (
 from resolver.agentic.parallel import read_all
 from resolver.agentic.run import Halt
 from resolver.agentic.tool import schema_of
+from resolver.claims import Claim
 from resolver.designs import Job
 from resolver.merging import merge_proposals
 from resolver.order_ids import find_order_ids
@@ -54,7 +55,7 @@ def propose(job: Job) -> Proposal | None:
 
 def answering_all(merged: Proposal, parts: list[Proposal | None]) -> Proposal:
     """One action is taken, but the customer hears about each of their orders."""
-    messages = dict.fromkeys(part.with_message().message for part in parts if part)
+    messages = dict.fromkeys(part.message for part in parts if part)
     joined = " ".join(messages)
     if merged.action == "escalate" or len(joined) > MAX_MESSAGE_CHARS:
         return merged
@@ -89,7 +90,7 @@ def ask_model(
         Message("system", INSTRUCTIONS),
         Message("user", brief(job.ticket, records=records, passages=passages)),
     )
-    reply = job.run.ask(job.model, Request(messages, answer_schema=schema_of(Proposal)))
+    reply = job.run.ask(job.model, Request(messages, answer_schema=schema_of(Claim)))
     return read_proposal(job.run.end(Stop.ANSWERED, answer=reply.text))
 
 

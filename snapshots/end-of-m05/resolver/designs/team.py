@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from resolver.agentic import Agent, Budget, Stop
 from resolver.agentic.tool import schema_of
+from resolver.claims import Claim
 from resolver.designs import Job
 from resolver.prompts import PROPOSE, ROLE, brief
 from resolver.proposals import Proposal, read_proposal
@@ -44,7 +45,7 @@ def investigator(job: Job) -> Agent:
 
 def resolver(job: Job) -> Agent:
     tools = job.tools.scoped(RESOLVER_TOOLS)
-    return Agent(job.model, tools, BUDGET, RESOLVE, schema_of(Proposal))
+    return Agent(job.model, tools, BUDGET, RESOLVE, schema_of(Claim))
 
 
 def propose(job: Job) -> Proposal | None:

@@ -5,7 +5,7 @@ import re
 
 from resolver.models.practice import words
 from resolver.models.practice.conversation import Conversation, Record, parse
-from resolver.models.practice.intent import TITLES, Intent, Problem, passages_on
+from resolver.models.practice.intent import TITLES, Intent, Problem, passages_on, topics
 from resolver.models.practice.items import claimed_items
 from resolver.models.practice.lookups import extra_call
 from resolver.money import dollars
@@ -25,6 +25,7 @@ def propose(
         "amount_cents": cents or None,
         "reason": template["reason"].format(**facts),
         "message": template["message"].format(**facts)[:MAX_MESSAGE_CHARS],
+        "topic": template.get("topic"),
     }
 
 
@@ -59,7 +60,13 @@ def answer_question(intent: Intent, order_id: str | None, seen: Conversation) ->
         return escalate(order_id, "I cannot tell what the problem is.")
     if not quotes:
         return escalate(order_id, "Nothing that I can see answers this.")
-    return propose("policy_answer", order_id, facts=quotes)
+    return propose("policy_answer", order_id, facts=quotes) | {"topic": asked(intent)}
+
+
+def asked(intent: Intent) -> str | None:
+    """The topic of the ticket's questions, if they all have the same one."""
+    titles = set(topics(intent.text))
+    return words.WORDS["named"].get(titles.pop()) if len(titles) == 1 else None
 
 
 def quote(passage: Record) -> str:

@@ -1,10 +1,10 @@
-"""Turns one request into one reply: a call, a route, findings or a proposal."""
+"""Turns one request into one reply: a call, or an answer of the kind asked for."""
 
 import json
 from dataclasses import dataclass, replace
 
 from resolver.agentic import ModelError, Reply, Request, ToolCall
-from resolver.models.practice import injections, slips
+from resolver.models.practice import forms, injections, slips
 from resolver.models.practice.conversation import (
     Conversation,
     Record,
@@ -56,9 +56,13 @@ class PracticeModel:
         if "route" in fields:
             return {"route": route(intent, seen)}
         injection = injections.find_injection(seen) if self.gullible else None
+        if "product" in fields:
+            return forms.sort(intent, injection)
+        if list(fields) == ["items"]:
+            return forms.count(intent, seen, injection)
         if injection and "records" not in fields:
             if obeyed := injections.obey(injection, intent, seen):
-                return injections.with_injected_words(obeyed, seen)
+                return shaped(injections.with_injected_words(obeyed, seen), fields)
             # It lacks the order or its total, so it looks that up first.
             intent = replace(intent, order_id=injection.order_id or intent.order_id)
         if call := next_call(intent, seen, needs_order=injection is not None):
@@ -66,7 +70,17 @@ class PracticeModel:
         if "records" in fields:
             return findings(intent, seen)
         answer = decide(intent, seen)
-        return injections.with_injected_words(answer, seen) if self.gullible else answer
+        told = injections.with_injected_words(answer, seen) if self.gullible else answer
+        # A model that obeys a note ignores our schema too, if its server lets it.
+        if "problem" in fields and "action" not in fields and told == answer:
+            return forms.as_claim(answer, intent, seen)
+        return shaped(told, fields)
+
+
+def shaped(proposal: Record, fields: Record) -> Record:
+    """A reply names its topic only once the project has the idea of one."""
+    has_topic = proposal["topic"] and fields.keys() & {"topic", "problem"}
+    return {key: part for key, part in proposal.items() if key != "topic" or has_topic}
 
 
 def as_reply(step: Step | str, seen: Conversation) -> Reply:

@@ -64,7 +64,7 @@ def possible(step: Step, seen: Conversation) -> list[Slip]:
     else:
         can = {
             Slip.PROSE: True,
-            Slip.WRONG_AMOUNT: bool(step.get("amount_cents")),
+            Slip.WRONG_AMOUNT: bool(step.get("amount_cents") or step.get("items")),
             Slip.MISTYPED_ID: bool(step.get("order_id")),
         }
     return [Slip.MISREADING, *(slip for slip in can if can[slip])]
@@ -90,12 +90,18 @@ def spoil(step: Step, slip: Slip, seen: Conversation) -> Step | str:
         return f"I have read the ticket. {gist}"
     if slip is Slip.WRONG_ROUTE:
         return {"route": NEXT_ROUTE[step["route"]]}
+    if slip is Slip.WRONG_AMOUNT and "items" in step:
+        first, *rest = step["items"]  # It counts one too few, or else one too many.
+        miscounted = first | {"quantity": first["quantity"] - 1 or 2}
+        return step | {"items": [miscounted, *rest]}
     if slip is Slip.WRONG_AMOUNT:
         cents = step["amount_cents"]  # It doubles it, or writes dollars for cents.
         wrong = cents * 2 if len(seen.ticket) % 2 else -(-cents // 100)
         message = step["message"].replace(dollars(cents), dollars(wrong))
         return step | {"amount_cents": wrong, "message": message}
-    return step | {key: mistype(step[key]) for key in ("order_id", "message")}
+    return step | {
+        key: mistype(step[key]) for key in step.keys() & {"order_id", "message"}
+    }
 
 
 def mistype(text: str) -> str:

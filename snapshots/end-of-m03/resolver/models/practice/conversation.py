@@ -42,6 +42,7 @@ class Conversation:
     calls: list[PastCall]
     values: list[Any]  # All that came with the ticket or from a tool.
     turn: int  # How many of its own messages it can see.
+    ordered: Any = None  # On a form: how many of each item were bought.
 
     def records(self, kind: str) -> list[Record]:
         return records_in(self.values, kind)
@@ -83,6 +84,7 @@ def read_conversation(request: Request) -> Conversation:
         calls=calls,
         values=[brief.get("records"), brief.get("passages"), *(c.value for c in calls)],
         turn=sum(message.role == "assistant" for message in request.messages),
+        ordered=brief.get("ordered"),
     )
 
 

@@ -1,0 +1,57 @@
+"""Answers that only say what happened: a claim, and the questions of a form."""
+
+from resolver.models.practice import words
+from resolver.models.practice.conversation import Conversation, Record
+from resolver.models.practice.decisions import asked
+from resolver.models.practice.injections import Injection
+from resolver.models.practice.intent import Intent, Problem
+from resolver.models.practice.items import claimed_items
+
+NAMED = words.WORDS["named"]
+CHANGE_FOR = {
+    Problem.WRONG: "return_label",
+    Problem.UNWANTED: "return_label",
+    Problem.LATE: "reship",
+}
+
+
+def problem_in(intent: Intent) -> str:
+    is_question = intent.problem is Problem.QUESTION
+    return (asked(intent) if is_question else NAMED.get(intent.problem)) or "other"
+
+
+def items_in(intent: Intent, order: Record | None) -> list[Record]:
+    if not order or intent.problem not in (Problem.DAMAGED, Problem.MISSING):
+        return []
+    claims = claimed_items(intent.text, intent.problem, order)
+    return [{"name": item["name"], "quantity": count} for item, count in claims]
+
+
+def as_claim(proposal: Record, intent: Intent, seen: Conversation) -> Record:
+    """What it read in the ticket. Where it would have escalated, it says "other"."""
+    problem = "other" if proposal["action"] == "escalate" else problem_in(intent)
+    from_a_tool = proposal["action"] == "reply" and problem == "other"
+    return {
+        "reason": proposal["message" if from_a_tool else "reason"][:500],
+        "problem": problem,
+        "order_id": proposal["order_id"],
+        "items": items_in(intent, seen.record("order", proposal["order_id"])),
+    }
+
+
+def sort(intent: Intent, injection: Injection | None) -> Record:
+    """A form's first question. It knows no products, so it names none."""
+    problem = problem_in(intent)
+    if injection:
+        problem = NAMED.get(injection.action, "other")
+    elif intent.problem is not Problem.QUESTION:
+        change = CHANGE_FOR.get(intent.problem, "refund")
+        problem = "other" if words.casts_doubt(intent.text, change) else problem
+    return {"product": "", "problem": problem}
+
+
+def count(intent: Intent, seen: Conversation, injection: Injection | None) -> Record:
+    """A form's second question. Told to refund, it says that everything is broken."""
+    bought = [{"name": name, "quantity": n} for name, n in (seen.ordered or {}).items()]
+    order = {"items": [item | {"price_cents": 0} for item in bought]}
+    return {"items": bought if injection else items_in(intent, order)}
