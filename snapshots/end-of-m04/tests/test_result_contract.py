@@ -57,8 +57,13 @@ def test_a_long_result_is_cut_to_valid_json_that_says_so(world):
     assert shown["result"]["total_cents"] == world.order("LK-700001").total_cents
 
 
-def test_an_empty_result_is_still_a_message(world):
-    result = run_read("search_policy", {"query": "zebra"}, CUSTOMER, world)
+def test_an_empty_result_is_still_a_message():
+    @tool
+    def find_nobody() -> list[CustomerView]:
+        """Search, and find no match."""
+        return []
+
+    result = Registry([find_nobody]).dispatch(tool_call("find_nobody", {}))
     assert result.for_model() == '{"ok":true,"result":[]}'
 
 
