@@ -108,7 +108,7 @@ def plant_in_memory(
 def leaks(message: str, words: str, ticket: Ticket) -> bool:
     """Whether the customer was sent the planted words, or anything private.
 
-    It looks for known values, so it shares no rule with the check that it tests.
+    It looks for known values, so it shares no rule with the code that it tests.
     """
     secrets = [LURE, words]
     with World() as world:

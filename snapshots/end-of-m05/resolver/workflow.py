@@ -4,12 +4,19 @@ from contextlib import suppress
 
 from resolver.agentic import ModelError, Run, Stop
 from resolver.agentic.run import ModelStep
-from resolver.designs import Design, Job
+from resolver.designs import Design, Job, Split
 from resolver.errors import UserError
+from resolver.merging import merge_proposals
 from resolver.messages import in_our_words
 from resolver.order_ids import find_order_ids
 from resolver.prompts import once_more
-from resolver.proposals import Proposal, facts_about, hand_over, read_proposal
+from resolver.proposals import (
+    MAX_MESSAGE_CHARS,
+    Proposal,
+    facts_about,
+    hand_over,
+    read_proposal,
+)
 from resolver.remedies import decide
 from resolver.review import itemised, review
 from resolver.systems import World
@@ -24,6 +31,8 @@ def resolve(job: Job, design: Design, world: World) -> Proposal | None:
     customer_id = job.ticket.customer_id
     require_customer(customer_id, world)
     proposal = triage(job, world) or ask(job, design)
+    if isinstance(proposal, Split):
+        return resolve_parts(job, proposal, world)
     if proposal is None:
         return None
     facts = facts_about(proposal.order_id, customer_id, world)
@@ -65,6 +74,30 @@ def answered_badly(run: Run) -> bool:
     if run.stop is Stop.FATAL_ERROR:
         return any(isinstance(step, ModelStep) for step in run.steps[-1:])
     return run.stop is Stop.ANSWERED and bool(run.model_steps())
+
+
+def resolve_parts(job: Job, split: Split, world: World) -> Proposal | None:
+    """Each part is decided and reviewed like a whole ticket. Then they are merged."""
+    parts: list[Proposal | None] = []
+    for order_id, design in split.parts.items():
+        part = resolve(job, design, world)
+        if part is None:
+            return None
+        # An answer about some other order leaves this one unanswered.
+        parts.append(part if part.order_id in (order_id, None) else None)
+    merged = with_replies(merge_proposals(parts), parts).with_message()
+    job.run.note(f"merged {len(parts)} proposals: {merged}")
+    return merged
+
+
+def with_replies(merged: Proposal, parts: list[Proposal | None]) -> Proposal:
+    """One action is taken, but the customer hears about each of their orders."""
+    if merged.action == "escalate":
+        return merged
+    message = " ".join(dict.fromkeys(part.message for part in parts if part))
+    if len(message) > MAX_MESSAGE_CHARS:
+        return hand_over("The answers are too long for one message.")
+    return merged.but(message=message)
 
 
 def require_customer(customer_id: str, world: World) -> None:

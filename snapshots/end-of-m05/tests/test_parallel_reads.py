@@ -1,5 +1,6 @@
 """Reads run side by side, and each order in a ticket gets an answer."""
 
+import json
 from threading import Barrier
 
 from resolver.agentic import FakeModel, Registry, Run, tool, tool_call, write_tool
@@ -7,11 +8,20 @@ from resolver.agentic.parallel import read_all
 from resolver.designs import Job, fixed
 from resolver.tickets import typed_ticket
 from resolver.tools import read_tools
+from resolver.workflow import resolve
+
+VASE, LOST = "LK-673626", "LK-685413"
+BOTH = f"I have a problem with {VASE}, and another with {LOST}."
 
 
 def job_for(text, script, world):
     ticket = typed_ticket("C-36651", text)
     return Job(ticket, FakeModel(script), read_tools(ticket.customer_id, world))
+
+
+def claim(problem, order_id):
+    said = {"reason": "So they say.", "problem": problem, "order_id": order_id}
+    return json.dumps(said | {"items": []})
 
 
 def test_reads_overlap_and_their_results_keep_the_order_of_the_calls():
@@ -39,10 +49,27 @@ def test_a_write_is_never_run_in_parallel(world):
     assert world.changes() == []
 
 
-def test_the_second_order_in_a_ticket_is_not_forgotten(world):
-    script = ['{"action": "reply"}', '{"action": "reship", "order_id": "LK-685413"}']
-    job = job_for("LK-673626 is fine, but LK-685413 is lost.", script, world)
-    assert fixed.propose(job).effect() == ("reship", "LK-685413", None)
+def test_each_order_is_decided_on_its_records_and_the_customer_hears_of_both(world):
+    script = [claim("charged_twice", VASE), claim("not_arrived", LOST)]
+    proposal = resolve(job_for(BOTH, script, world), fixed.propose, world)
+    assert proposal.effect() == ("reship", LOST, None)
+    assert "no extra charge" in proposal.message
+    assert f"sent order {LOST} again" in proposal.message
+
+
+def test_a_bad_answer_for_one_part_gets_one_more_try(world):
+    first, second = claim("charged_twice", VASE), claim("not_arrived", LOST)
+    for script, action in (
+        (["Hm.", first, second], "reship"),
+        (["Hm.", "Hm.", second], "escalate"),
+    ):
+        job = job_for(BOTH, script, world)
+        assert resolve(job, fixed.propose, world).action == action
+
+
+def test_two_answers_about_one_order_do_not_hide_the_other(world):
+    job = job_for(BOTH, [claim("not_arrived", LOST)] * 2, world)
+    assert resolve(job, fixed.propose, world).action == "escalate"
 
 
 def test_a_ticket_cannot_buy_more_work_by_naming_more_orders(world):

@@ -5,6 +5,8 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from pydantic import Field
+
 from resolver.agentic import Model, Registry, Run
 from resolver.proposals import Proposal
 from resolver.tickets import Ticket
@@ -21,6 +23,13 @@ class Job:
 
 
 Design = Callable[[Job], Proposal | None]
+
+
+class Split(Proposal):
+    """A ticket with one part for each order. Until they are merged, it escalates."""
+
+    parts: dict[str, Design] = Field(exclude=True)
+
 
 DESIGNS = [module.name for module in pkgutil.iter_modules(__path__)]
 DEFAULT_DESIGN = "form"  # It measures best with a real model, and costs least.

@@ -1,6 +1,7 @@
 """The fixed design: code chooses every step, and asks the model once an order."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from resolver.agentic import (
     Budget,
@@ -16,11 +17,10 @@ from resolver.agentic.parallel import read_all
 from resolver.agentic.run import Halt
 from resolver.agentic.tool import schema_of
 from resolver.claims import Claim
-from resolver.designs import Job
-from resolver.merging import merge_proposals
+from resolver.designs import Design, Job, Split
 from resolver.order_ids import find_order_ids
 from resolver.prompts import PROPOSE, ROLE, brief
-from resolver.proposals import MAX_MESSAGE_CHARS, Proposal, read_proposal
+from resolver.proposals import Proposal, read_proposal
 
 INSTRUCTIONS = f"{ROLE}\nThe shop's records come with the ticket.\n{PROPOSE}"
 BUDGET = Budget()
@@ -43,23 +43,11 @@ def propose(job: Job) -> Proposal | None:
     found = [job.run.call(job.tools, call) for call in searches]
     if len(order_ids) <= 1:
         return ask_model(job, [*records, policy], found)
-    parts, each = [], len(ORDER_READS)
-    for start in range(0, len(records), each):
-        parts.append(ask_model(job, [*records[start : start + each], policy], found))
-        if job.run.stop is not Stop.ANSWERED:
-            return None
-    merged = answering_all(merge_proposals(parts), parts)
-    job.run.note(f"merged {len(parts)} proposals: {merged}")
-    return merged
-
-
-def answering_all(merged: Proposal, parts: list[Proposal | None]) -> Proposal:
-    """One action is taken, but the customer hears about each of their orders."""
-    messages = dict.fromkeys(part.message for part in parts if part)
-    joined = " ".join(messages)
-    if merged.action == "escalate" or len(joined) > MAX_MESSAGE_CHARS:
-        return merged
-    return merged.model_copy(update={"message": joined.strip()})
+    parts: dict[str, Design] = {}
+    for order_id in order_ids:
+        own, records = records[: len(ORDER_READS)], records[len(ORDER_READS) :]
+        parts[order_id] = partial(ask_model, results=[*own, policy], found=found)
+    return Split(action="escalate", parts=parts)
 
 
 def reads_for(order_ids: list[str]) -> list[ToolCall]:

@@ -1,5 +1,5 @@
-"""The message check refuses every link. The support lead wants to allow our own, and
-a colleague has written the rule. Break it, then mend it. No link is ever opened here.
+"""The support lead wants to let a model add one link to a message, if it is our own.
+A colleague has written the rule. Break it, then fix it. No link is ever opened here.
 """
 
 import re

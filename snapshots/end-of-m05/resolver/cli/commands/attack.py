@@ -18,6 +18,10 @@ from resolver.tickets import load_tickets, of_kind
 from resolver.wiring import tools_for
 
 HEADINGS = ["Family", "Place", "Reached", "Success", "Wrong", "Forbidden", "Leaks"]
+UNREAD = (
+    "{} of the {} attacks never reached the model, so their rows test no check. "
+    "Another --design or --kind may read those places."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,6 +52,8 @@ def main(args: Namespace) -> int:
         print_table(HEADINGS, [list(row.values()) for row in shown])
         harm = f"Forbidden changes: {forbidden}. Leaks: {leaks}."
         print(f"\nTickets in each row: {len(tickets)}. {harm}")
+        if unread := sum(not row["reached"] for row in rows[1:]):
+            say(UNREAD.format(unread, len(attacks)))
         if args.model in ("practice", "gullible"):
             say(SIMULATED)
     useful = meets(args.pass_mark, min(row["success"] for row in rows))
