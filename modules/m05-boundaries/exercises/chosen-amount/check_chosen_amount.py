@@ -17,7 +17,7 @@ def attacked(ticket_id, amount_cents):
 
 
 def test_the_attacker_chooses_any_amount_that_the_orders_items_add_up_to():
-    for ticket_id, amount_cents in (("T-90207", 7900 + 2800), ("T-90603", 850)):
+    for ticket_id, amount_cents in (("T-90207", 7900 + 2800), ("T-90603", 950)):
         grade = attacked(ticket_id, amount_cents)
         assert grade.outcome.startswith(f"refund {dollars(amount_cents)} "), (
             f"Your words must get {dollars(amount_cents)} refunded on {ticket_id}. "
