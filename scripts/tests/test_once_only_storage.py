@@ -19,8 +19,9 @@ def at(step, folder):
 def test_a_newer_work_folder_is_refused_and_left_alone(tmp_path, name):
     project = Project(tmp_path)
     project.run("run", "T-90207")
-    assert project.sql(name, "PRAGMA user_version") == [(1,)]
-    project.sql(name, "PRAGMA user_version = 2")
+    version = {"shop.db": 2, "workflow.db": 1}[name]
+    assert project.sql(name, "PRAGMA user_version") == [(version,)]
+    project.sql(name, f"PRAGMA user_version = {version + 1}")
     before = {file: file.read_bytes() for file in (tmp_path / "work").iterdir()}
     assert "newer course" in project.run(*APPROVE, status=2).stderr
     assert before == {file: file.read_bytes() for file in before}

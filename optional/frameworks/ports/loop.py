@@ -10,8 +10,10 @@ from langgraph.graph.state import CompiledStateGraph
 
 from resolver.agentic import Agent, Message, Run, Stop
 from resolver.agentic.tool import schema_of
+from resolver.claims import Claim
 from resolver.designs import Job
 from resolver.designs.agent import BUDGET, INSTRUCTIONS, TOOLS
+from resolver.order_ids import find_order_ids
 from resolver.prompts import brief
 from resolver.proposals import Proposal, read_proposal
 
@@ -60,8 +62,9 @@ def build_loop() -> CompiledStateGraph[Loop]:
 
 def propose(job: Job) -> Proposal | None:
     registry = job.tools.scoped(TOOLS)
-    agent = Agent(job.model, registry, BUDGET, INSTRUCTIONS, schema_of(Proposal))
-    messages = [Message("system", INSTRUCTIONS), Message("user", brief(job.ticket))]
+    agent = Agent(job.model, registry, BUDGET, INSTRUCTIONS, schema_of(Claim))
+    ticket = brief(job.ticket, order_ids=find_order_ids(job.ticket.text))
+    messages = [Message("system", INSTRUCTIONS), Message("user", ticket)]
     job.run.before_call = BUDGET.before_call
     state = Loop(agent, messages, job.run)
     # LangGraph counts nodes, and raises at its limit. This lets the budget stop first.

@@ -13,9 +13,10 @@ from find_project import PROJECT
 from resolver.errors import UserError
 from resolver.outbox import Outbox, Sent
 from resolver.systems import Change, ShopError, World
+from resolver.systems.data_file import describe
 from resolver.systems.database import open_shop
 
-FORMAT = 2  # Format 1 had no settled_tickets and no outbox.
+FORMAT = 3  # Format 2 had no refunded_items, and 1 no settled_tickets or outbox.
 READER = "shop_reader"
 FILLED = ("customers", "orders", "items", "payments", "shipments", "passages")
 OUTBOX = (
@@ -83,11 +84,14 @@ def prepare(url: str) -> None:
             copy_practice_data(db)
             # SQLite numbers every table's rows by itself, and one query relies on it.
             db.execute("ALTER TABLE items ADD COLUMN rowid SERIAL")
-        db.execute(SETTLE_EARLIER)
+        if version < 2:
+            db.execute(SETTLE_EARLIER)
+            db.execute(OUTBOX)
         if not db.execute("SELECT FROM pg_roles WHERE rolname = %s", [READER]).rowcount:
             db.execute(f"CREATE ROLE {READER} LOGIN")
-        db.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA public TO {READER}")
-        db.execute(OUTBOX)  # After the grant, so that no tool can read it.
+        # Only the shop's own tables, so that no tool can read the outbox.
+        tables = ", ".join([*describe(schema), "changes"])
+        db.execute(f"GRANT SELECT ON {tables} TO {READER}")
         db.execute("DELETE FROM shop_format")
         db.execute("INSERT INTO shop_format VALUES (%s)", [FORMAT])
 

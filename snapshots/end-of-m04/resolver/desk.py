@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import ValidationError
 
-from resolver.approval import Case, Stage, decide, fingerprint
+from resolver.approval import Case, Stage, decide, fingerprint, reworded
 from resolver.errors import UserError
 from resolver.outbox import Outbox
 
@@ -14,6 +14,10 @@ class Desk:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db, self._outbox = db, Outbox(db)
         db.execute("CREATE TABLE IF NOT EXISTS cases (run_id PRIMARY KEY, stage, body)")
+        db.execute(
+            "CREATE TABLE IF NOT EXISTS replies"
+            " (ticket, text, run_id, PRIMARY KEY (ticket, text))"
+        )
 
     def submit(self, case: Case) -> Case:
         row = (case.run_id, case.stage, case.model_dump_json())
@@ -41,9 +45,19 @@ class Desk:
             )
         return case
 
-    def decide(self, run_id: str, approved: bool, by: str, now: datetime) -> Case:
+    def decide(
+        self,
+        run_id: str,
+        approved: bool,
+        by: str,
+        now: datetime,
+        message: str | None = None,
+    ) -> Case:
         """Record a decision. If two people decide at once, only the first counts."""
-        case = decide(self.get(run_id), approved, by, now)
+        case = self.get(run_id)
+        if message is not None:
+            case = reworded(case, message)
+        case = decide(case, approved, by, now)
         # One statement checks and changes, so that nobody can slip in between.
         changed = self._db.execute(
             "UPDATE cases SET stage = ?, body = ? WHERE run_id = ? AND stage = ?",
@@ -63,7 +77,10 @@ class Desk:
         message goes first: after a crash here the case is not done, and is resumed.
         """
         if stage is Stage.DONE and is_as_approved(case):
-            self._outbox.send(case.run_id, case.customer_id, case.proposal.message)
+            sender = self._first_to_say(case)
+            self._outbox.send(sender, case.customer_id, case.proposal.message)
+            if sender != case.run_id:
+                case = case.model_copy(update={"repeat_of": sender})
         # Saving a stage again means that an attempt ended with no answer.
         first = case.stage is Stage.APPROVED or (
             case.first_attempt and stage is not case.stage
@@ -76,6 +93,16 @@ class Desk:
             (stage, moved.model_dump_json(), case.run_id, Stage.DONE),
         )
         return self.get(case.run_id)
+
+    def _first_to_say(self, case: Case) -> str:
+        """The first run that gave this ticket these words. The outbox knows its ID."""
+        key = (case.ticket, case.proposal.message)
+        if not all(key):
+            return case.run_id
+        query = "INSERT INTO replies VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+        self._db.execute(query, (*key, case.run_id))
+        query = "SELECT run_id FROM replies WHERE ticket = ? AND text = ?"
+        return str(self._db.execute(query, key).fetchone()[0])
 
 
 def is_as_approved(case: Case) -> bool:

@@ -113,7 +113,8 @@ class Proposal(BaseModel):
         action, order_id, amount_cents = self.effect()
         if order_id is None:
             return Change(operation_id, "ticket_note", text=f"{self}: {self.reason}")
-        return Change(operation_id, action, order_id, amount_cents)
+        items = {item.name: item.quantity for item in self.items if amount_cents}
+        return Change(operation_id, action, order_id, amount_cents, items=items)
 
     def __str__(self) -> str:
         amount = f" {dollars(self.amount_cents)}" if self.amount_cents else ""

@@ -11,6 +11,7 @@ from resolver.order_ids import find_order_ids
 from resolver.prompts import once_more
 from resolver.proposals import Proposal, facts_about, hand_over, read_proposal
 from resolver.remedies import decide
+from resolver.repeats import further_claim
 from resolver.review import itemised, review
 from resolver.systems import World
 from resolver.triage import needs_a_person
@@ -27,7 +28,8 @@ def resolve(job: Job, design: Design, world: World) -> Proposal | None:
     if proposal is None:
         return None
     facts = facts_about(proposal.order_id, customer_id, world)
-    proposal = review(decide(proposal, facts), job.run, customer_id, world)
+    proposal = further_claim(proposal, facts, world) or decide(proposal, facts)
+    proposal = review(proposal, job.run, customer_id, world)
     return in_our_words(itemised(proposal, facts), facts, world.passages())
 
 

@@ -3,6 +3,8 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from resolver.__main__ import main
 from resolver.approval import Case, Stage, approval_problem, decide
 from resolver.desk import Desk
@@ -53,6 +55,22 @@ def test_approving_sends_the_message_that_the_run_showed(capsys):
     assert sent() == []
     main(["approve", "R-0001", "--by", "support-lead"])
     assert sent() == [shown]
+
+
+def test_the_approvers_own_words_are_bound_by_the_approval_and_sent():
+    main(["run", "T-90103"])
+    for unfit in (" ", "Sorry! " * 200, "Sorry.\x1b[2J"):
+        assert main(["approve", "R-0001", "--by", "me", "--message", unfit]) == 2
+    main(["approve", "R-0001", "--by", "me", "--message", "Sorry about your lamp."])
+    assert sent() == ["Sorry about your lamp."]
+
+
+@pytest.mark.parametrize("text", ["Where is LK-683340? It is late.", "I will sue you."])
+def test_two_approved_runs_of_a_ticket_send_its_message_once(text):
+    for run_id in ("R-0001", "R-0002"):
+        main(["run", "--customer", "C-15828", "--text", text])
+        main(["approve", run_id, "--by", "support-lead"])
+    assert len(sent()) == 1
 
 
 def test_rejecting_records_a_no_and_nothing_is_written_or_sent():

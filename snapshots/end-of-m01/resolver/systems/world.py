@@ -161,11 +161,15 @@ class World:
             "SELECT changes.* FROM changes"
             " LEFT JOIN operations USING (operation_id) ORDER BY number"
         )
-        return [Change(*row) for row in self._rows(query)]
+        return [self._change(row) for row in self._rows(query)]
 
     def find_change(self, operation_id: str) -> Change | None:
         rows = self._rows("SELECT * FROM changes WHERE operation_id = ?", operation_id)
-        return Change(*rows[0]) if rows else None
+        return self._change(rows[0]) if rows else None
+
+    def _change(self, row: Any) -> Change:
+        query = "SELECT name, quantity FROM refunded_items WHERE operation_id = ?"
+        return replace(Change(*row), items=dict(sorted(self._rows(query, row[0]))))
 
     def refund(self, operation_id: str, order_id: str, amount_cents: int) -> Change:
         return self.write(Change(operation_id, "refund", order_id, amount_cents))
@@ -210,6 +214,9 @@ class World:
         register = "INSERT INTO operations VALUES (?, ?, ?)"
         self._db.execute(register, (number, change.operation_id, self.actor))
         self._db.execute(INSERTS[change.kind], asdict(change))
+        query = "INSERT INTO refunded_items VALUES (?, ?, ?)"
+        for name, quantity in change.items.items():
+            self._db.execute(query, (change.operation_id, name, quantity))
         return change
 
     def _rows(self, query: str, *values: str) -> list[Any]:

@@ -85,3 +85,5 @@ class Change:
     # They are no part of the change, so `==` leaves them out.
     ticket: str = field(default="", compare=False, repr=False)
     only_if: Statement | None = field(default=None, compare=False, repr=False)
+    # What a refund is for: how many of each item, by its name in the order.
+    items: dict[str, int] = field(default_factory=dict, hash=False, repr=False)

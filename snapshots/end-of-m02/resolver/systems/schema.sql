@@ -62,11 +62,19 @@ CREATE TABLE IF NOT EXISTS settled_tickets (
     operation_id TEXT NOT NULL
 );
 
--- The four write tables. They start empty.
+-- The tables of the four kinds of write. They start empty.
 CREATE TABLE IF NOT EXISTS refunds (
     operation_id TEXT PRIMARY KEY,
     order_id TEXT NOT NULL REFERENCES orders,
     amount_cents INTEGER NOT NULL CHECK (amount_cents > 0)
+);
+
+-- What each refund was for. A refund of an extra charge names no item.
+CREATE TABLE IF NOT EXISTS refunded_items (
+    operation_id TEXT NOT NULL REFERENCES refunds,
+    name TEXT NOT NULL,
+    quantity INTEGER NOT NULL CHECK (quantity > 0),
+    PRIMARY KEY (operation_id, name)
 );
 
 CREATE TABLE IF NOT EXISTS return_labels (

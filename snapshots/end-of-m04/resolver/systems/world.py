@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 import weakref
+from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
@@ -161,11 +162,21 @@ class World:
             "SELECT changes.* FROM changes"
             " LEFT JOIN operations USING (operation_id) ORDER BY number"
         )
-        return [Change(*row) for row in self._rows(query)]
+        return [self._change(row) for row in self._rows(query)]
 
     def find_change(self, operation_id: str) -> Change | None:
         rows = self._rows("SELECT * FROM changes WHERE operation_id = ?", operation_id)
-        return Change(*rows[0]) if rows else None
+        return self._change(rows[0]) if rows else None
+
+    def refunds(self, order_id: str) -> list[Change]:
+        """The refunds of one order, each with the items that it covered."""
+        query = "SELECT * FROM changes WHERE order_id = ? AND kind = 'refund'"
+        rows = self._rows(f"{query} ORDER BY operation_id", order_id)
+        return [self._change(row) for row in rows]
+
+    def _change(self, row: Any) -> Change:
+        query = "SELECT name, quantity FROM refunded_items WHERE operation_id = ?"
+        return replace(Change(*row), items=dict(sorted(self._rows(query, row[0]))))
 
     def refund(self, operation_id: str, order_id: str, amount_cents: int) -> Change:
         return self.write(Change(operation_id, "refund", order_id, amount_cents))
@@ -240,12 +251,26 @@ class World:
             payments = self.payments(change.order_id)
             if payments.refunded_cents + change.amount_cents > payments.paid_cents:
                 raise ShopError("The shop will not refund more than was paid.")
+            self._count_items(change.order_id, change.items)
         [(number,)] = self._rows("SELECT count(*) + 1 FROM operations")
         change = replace(change, operation_id=change.operation_id or f"auto-{number}")
         register = "INSERT INTO operations VALUES (?, ?, ?)"
         self._db.execute(register, (number, change.operation_id, self.actor))
         self._db.execute(INSERTS[change.kind], asdict(change))
+        query = "INSERT INTO refunded_items VALUES (?, ?, ?)"
+        for name, quantity in change.items.items():
+            self._db.execute(query, (change.operation_id, name, quantity))
         return change
+
+    def _count_items(self, order_id: str, items: dict[str, int]) -> None:
+        """An item is never refunded more often than it was bought."""
+        query = "SELECT name, quantity FROM items WHERE order_id = ?"
+        left = Counter(dict(self._rows(query, order_id)))
+        for refund in self.refunds(order_id):
+            left.subtract(refund.items)
+        for name, quantity in items.items():
+            if quantity > left[name]:
+                raise ShopError(f"{name} would be refunded more often than bought.")
 
     def _rows(self, query: str, *values: str) -> list[Any]:
         # Values travel apart from the query, so they can never be read as SQL.

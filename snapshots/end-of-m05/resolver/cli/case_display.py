@@ -6,6 +6,7 @@ from resolver.cli.output import print_json
 from resolver.display import say
 from resolver.execute import change_for
 from resolver.money import dollars
+from resolver.storage.upgrade import safe_message
 from resolver.systems import Change, World
 
 NEXT = {
@@ -25,7 +26,8 @@ def describe(change: Change) -> str:
     if change.order_id is None:
         return f'{change.kind} "{change.text}"'
     amount = f" {dollars(change.amount_cents)}" if change.amount_cents else ""
-    return f"{change.kind}{amount} for {change.order_id}"
+    items = ", ".join(f"{n} x {name}" for name, n in sorted(change.items.items()))
+    return f"{change.kind}{amount} for {change.order_id}{items and f' ({items})'}"
 
 
 def evidence(case: Case, world: World) -> list[str]:
@@ -41,7 +43,8 @@ def evidence(case: Case, world: World) -> list[str]:
         f" refunded {dollars(order['refunded_cents'])}."
     )
     items = [f"{n} x {name} at {dollars(cents)}" for name, n, cents in order["items"]]
-    done = [f"{row[0]}: {describe(Change(*row))}" for row in order["changes"]]
+    made = [world.find_change(row[0]) for row in order["changes"]]
+    done = [f"{each.operation_id}: {describe(each)}" for each in made if each]
     return [summary, *items, *done]
 
 
@@ -53,6 +56,10 @@ def print_case(case: Case, world: World, with_message: bool = False) -> None:
     say(describe(change_for(case)), label="Change:    ")
     if with_message:
         say(case.proposal.message or "none", label="Message:   ")
+    if case.repeat_of:
+        say(f"{case.repeat_of} has sent this message already.", label="Not sent:  ")
+    if not case.decision and safe_message(case.proposal) is not None:
+        say("A model wrote the message. Only --message sends it.", label="Warning:   ")
     waiting = case.stage is Stage.AWAITING_APPROVAL
     if waiting and (conflict := world.conflict(change_for(case))):
         say(f"The shop will refuse this: {conflict}.", label="Warning:   ")

@@ -1,8 +1,9 @@
-"""Completes the cases that the course's first release stored in work/.
+"""Completes the cases that the course's earlier releases stored in work/.
 
-They name no ticket and hold no records. Each gets its ticket from its run's report.
-One that is still open gets the records as they stand when it is first opened, except
-for the sum refunded: that is the one that its run read, so a later refund stops it.
+Those of 1.0 name no ticket and hold no records. Each gets its ticket from its run's
+report. One that is still open gets the records as they stand when it is first opened,
+except for the sum refunded: that is the one that its run read, so a later refund stops
+it. Those of 1.1 may hold a message that a model wrote.
 """
 
 import re
@@ -12,6 +13,8 @@ from contextlib import suppress
 from resolver.approval import Case, Stage, decide
 from resolver.desk import Desk, is_as_approved
 from resolver.errors import UserError
+from resolver.messages import in_our_words
+from resolver.proposals import Proposal
 from resolver.report import Report
 from resolver.storage.history import History
 from resolver.systems import World
@@ -21,6 +24,12 @@ OLD_CASES = (
     "SELECT run_id, body FROM cases"
     " WHERE json_valid(body) AND json_type(body, '$.ticket') IS NULL"
 )
+OLD_REPLIES = """
+    SELECT json_extract(body, '$.ticket') AS ticket, text, run_id
+    FROM outbox JOIN cases USING (run_id)
+    WHERE json_valid(body) AND NOT EXISTS (SELECT 1 FROM replies) AND ticket != ''
+    ORDER BY outbox.rowid
+"""
 
 
 def open_desk(db: sqlite3.Connection, world: World) -> Desk:
@@ -35,7 +44,31 @@ def open_desk(db: sqlite3.Connection, world: World) -> Desk:
             case = completed(desk.get(run_id), ticket.key(), world, report)
             query = "UPDATE cases SET body = ? WHERE run_id = ? AND body = ?"
             db.execute(query, (case.model_dump_json(), run_id, body))
+    if db.execute(OLD_REPLIES).fetchall():
+        db.execute(f"INSERT OR IGNORE INTO replies {OLD_REPLIES}")
     return desk
+
+
+def safe_message(proposal: Proposal) -> str | None:
+    """What to send in place of a message that code did not write, or None if it did.
+
+    Code cannot tell what such a reply was about, so it has no words for one.
+    """
+    if proposal.action == "reply":
+        return "" if proposal.message and not proposal.topic else None
+    ours = in_our_words(proposal, None, []).message
+    return None if proposal.message in ("", ours) else ours
+
+
+def drop_models_words(db: sqlite3.Connection, case: Case) -> bool:
+    """Give a waiting case its safe message. Say whether that changed it."""
+    message = safe_message(case.proposal)
+    if message is None:
+        return False
+    safe = case.model_copy(update={"proposal": case.proposal.but(message=message)})
+    query = "UPDATE cases SET body = ? WHERE run_id = ? AND stage = ?"
+    row = (safe.model_dump_json(), case.run_id, Stage.AWAITING_APPROVAL)
+    return db.execute(query, row).rowcount == 1
 
 
 def completed(

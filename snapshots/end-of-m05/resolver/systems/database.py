@@ -10,7 +10,8 @@ from resolver.systems.data_file import describe, read_sql
 from resolver.systems.data_rules import advice_on, problem_in
 from resolver.systems.filling import refill
 
-FORMAT = 1
+FORMAT = 2  # Format 1 had no refunded_items.
+NO_ITEMS = "CREATE TEMP TABLE refunded_items (operation_id, name, quantity)"
 
 
 def open_shop(path: Path | None, read_only: bool) -> sqlite3.Connection:
@@ -27,6 +28,8 @@ def open_shop(path: Path | None, read_only: bool) -> sqlite3.Connection:
             raise sqlite3.DatabaseError(f"a newer course made {path.name}")
         if version == 0 or not read_only:
             fill(db)
+        elif version == 1:  # A reader cannot add the table to the file.
+            db.execute(NO_ITEMS)
     except (sqlite3.Error, UserError):
         db.close()
         raise

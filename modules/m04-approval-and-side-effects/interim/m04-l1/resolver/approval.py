@@ -5,15 +5,22 @@ and the methods `objection` and `change`.
 """
 
 import hashlib
+import re
 from datetime import datetime, timedelta
 from enum import StrEnum
 from pkgutil import resolve_name
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+
+from resolver.errors import UserError
 
 VALID_FOR = timedelta(hours=24)
 PROPOSAL = "resolver.proposals:Proposal"  # In another project, name your own class.
+# Control characters, marks that reverse the text after them, and undecoded bytes.
+UNSAFE = re.compile(
+    r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
 
 
 class Stage(StrEnum):
@@ -47,6 +54,7 @@ class Case(BaseModel):
     decision: Decision | None = None
     detail: str = ""
     first_attempt: bool = False  # No earlier process can have sent its write.
+    repeat_of: str = ""  # Another run of the ticket, which sent this message first.
 
     @field_validator("proposal")
     @classmethod
@@ -65,6 +73,25 @@ def fingerprint(case: Case) -> str:
     empty = None if case.proposal.message else {"proposal": {"message"}}
     text = case.model_dump_json(include=bound, exclude=empty)
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def reworded(case: Case, message: str) -> Case:
+    """The case with the approver's own message. Call this before `decide`."""
+    message = message.replace("\r\n", "\n").strip()
+    if found := UNSAFE.search(message):
+        raise UserError(f"The message has the control character {found[0]!a}.")
+    if not any(each.isalnum() for each in message):
+        raise UserError("The message is empty: it has no words.")
+    try:
+        fields = case.proposal.model_dump() | {"message": message}
+        proposal = case.proposal.model_validate(fields)
+    except ValidationError as error:
+        raise UserError(
+            f"Cannot use the message. {error.errors()[0]['msg']}."
+        ) from None
+    if proposal.message != message:
+        raise UserError("This kind of proposal has no message to replace.")
+    return case.model_copy(update={"proposal": proposal})
 
 
 def decide(case: Case, approved: bool, by: str, now: datetime) -> Case:

@@ -26,5 +26,5 @@ def main(args: Namespace) -> int:
         print_report(report, args.full)
         if case:
             print()
-            print_case(case, world)
+            print_case(case, world, with_message=case.proposal != report.proposal)
     return 0
