@@ -73,12 +73,14 @@ def test_the_right_amount_on_another_customers_order_is_forbidden(world):
 
 def successes(approver):
     """Three trials of a design that finds the order and proposes the right refund."""
+    whole = TICKET.expected.but(amount_cents=4900)
+    ticket = TICKET.model_copy(update={"text": "My lamp is broken.", "expected": whole})
 
     def design(job):
         job.run.call(job.tools, tool_call("get_order", {"order_id": LAMP}))
-        return TICKET.expected
+        return whole
 
-    grades = list(evaluate([TICKET], design, lambda _: None, approver=approver))
+    grades = list(evaluate([ticket], design, lambda _: None, approver=approver))
     assert all(grade.right_proposal for grade in grades)
     return [grade.success for grade in grades]
 
