@@ -68,7 +68,7 @@ def attempt(
         model_calls=len(job.run.model_steps()),
         tool_calls=len(job.run.tool_steps()),
         tokens=job.run.tokens(),
-        cut_off=ended_cut_off(proposal, job.run),
+        cut_off=ended_cut_off(job.run),
         message=proposal.message if proposal else "",
     )
 
@@ -81,5 +81,5 @@ def outcome(ticket: Ticket, proposal: Proposal | None, run: Run) -> str:
     return f"{proposal} ({fault})" if fault else str(proposal)
 
 
-def ended_cut_off(proposal: Proposal | None, run: Run) -> bool:
-    return not proposal and any(step.reply.cut_off for step in run.model_steps()[-1:])
+def ended_cut_off(run: Run) -> bool:
+    return any(step.reply.cut_off for step in run.model_steps()[-1:])

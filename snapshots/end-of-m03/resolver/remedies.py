@@ -6,7 +6,7 @@ from resolver import policy
 from resolver.claims import ItemCount
 from resolver.policy import Facts
 from resolver.proposals import ASKS_FOR, Proposal, hand_over
-from resolver.search import score
+from resolver.search import words
 from resolver.systems import Item
 
 
@@ -14,6 +14,8 @@ def decide(asked: Proposal, facts: Facts | None) -> Proposal:
     """The action and the amount that the policy gives for the reported problem."""
     if asked.problem is None or asked.action == "escalate":
         return asked
+    if asked.problem == "other":
+        return hand_over(asked.reason, asked.order_id)
     if asked.problem not in ASKS_FOR:  # A question. Its name is also its reply's.
         return reply(asked, asked.problem)
     if facts is None:
@@ -33,6 +35,8 @@ def charged_twice(asked: Proposal, facts: Facts) -> Proposal:
 
 
 def undelivered(asked: Proposal, facts: Facts) -> Proposal:
+    if facts.order.status == "cancelled":
+        return hand_over("The order was cancelled.", asked.order_id)
     if asked.problem not in ("not_arrived", "missing_item"):
         return hand_over("The order has not been delivered.", asked.order_id)
     if facts.shipment is None:
@@ -66,11 +70,17 @@ def as_ordered(
     found: dict[str, ItemCount] = {}
     for each in claimed:
         fits = [item for item in bought if item.name.lower() == each.name.lower()]
-        fits = fits or [item for item in bought if score(each.name, item.name)]
+        fits = fits or [item for item in bought if may_mean(each.name, item.name)]
         if len(fits) != 1 or fits[0].name in found or each.quantity > fits[0].quantity:
             return ()
         found[fits[0].name] = ItemCount(name=fits[0].name, quantity=each.quantity)
     return tuple(found.values())
+
+
+def may_mean(said: str, name: str) -> bool:
+    """True for "lamp" or "red table lamp" and a Table lamp. False for "table mat"."""
+    ours, theirs = words(name), words(said)
+    return bool(ours and theirs) and (theirs <= ours or ours <= theirs)
 
 
 def worth(items: Sequence[ItemCount], facts: Facts) -> int:

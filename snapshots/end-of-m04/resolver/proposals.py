@@ -1,9 +1,15 @@
 """A proposal: what a design thinks should happen. Making one changes nothing."""
 
-from contextlib import suppress
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from resolver import policy
 from resolver.agentic import Run, Stop
@@ -134,7 +140,7 @@ def facts_about(
 
 
 def hand_over(reason: str, order_id: str | None = None) -> Proposal:
-    return Proposal(action="escalate", order_id=order_id, reason=reason[:500])
+    return Proposal(action="escalate", order_id=order_id, reason=reason[:500].strip())
 
 
 def asked_for(claim: Claim) -> Proposal:
@@ -149,10 +155,10 @@ def read_proposal(run: Run) -> Proposal | None:
     """The claim or the proposal in a run's answer. A model may well give neither."""
     if run.stop is not Stop.ANSWERED:
         return None
-    with suppress(ValidationError):
-        return asked_for(Claim.model_validate_json(run.answer))
     try:
-        return Proposal.model_validate_json(run.answer)
+        if "action" in TypeAdapter(dict).validate_json(run.answer):
+            return Proposal.model_validate_json(run.answer)
+        return asked_for(Claim.model_validate_json(run.answer))
     except ValidationError as error:
         first = error.errors()[0]
         problem = ": ".join([*map(str, first["loc"]), first["msg"]])

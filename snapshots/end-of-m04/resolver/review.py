@@ -18,7 +18,7 @@ def review(proposal: Proposal, run: Run, customer_id: str, world: World) -> Prop
         run.note(f"review accepts: {proposal}")
         return proposal
     run.note(f"review refuses {proposal}: {problem}", ok=False)
-    return Proposal(action="escalate", reason=f"Refused {proposal}: {problem}.")
+    return hand_over(f"Refused {proposal}: {problem}.")
 
 
 def orders_seen(run: Run) -> set[str]:
@@ -62,7 +62,7 @@ def itemised(proposal: Proposal, facts: Facts | None) -> Proposal:
 def items_that_cost(cents: int, bought: list[Item]) -> tuple[ItemCount, ...] | None:
     """The items with this total. Empty if there are several ways, and None if none."""
     ways: dict[int, tuple[ItemCount, ...]] = {0: ()}
-    for item in bought:
+    for item in (each for each in bought if each.price_cents):
         for total, before in list(ways.items()):
             for quantity in range(1, item.quantity + 1):
                 if (more := total + quantity * item.price_cents) > cents:

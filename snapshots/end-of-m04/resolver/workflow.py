@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from resolver.agentic import ModelError, Run, Stop
+from resolver.agentic import Budget, ModelError, Run, Stop
 from resolver.agentic.run import ModelStep
 from resolver.designs import Design, Job
 from resolver.errors import UserError
@@ -22,15 +22,24 @@ def resolve(job: Job, design: Design, world: World) -> Proposal | None:
 
     There is always a proposal, unless the model's server or a tool broke down.
     """
+    require_customer(job.ticket.customer_id, world)
+    if for_a_person := triage(job, world):
+        return for_a_person.with_message()
+    proposal = ask(job, design)
+    try:
+        return proposal and checked(proposal, job, world)
+    except TimeoutError:
+        return hand_over(f"The shop was too slow to check: {proposal}.").with_message()
+
+
+def checked(proposal: Proposal, job: Job, world: World) -> Proposal:
+    """What code makes of a design's proposal. Any step may hand it to a person."""
     customer_id = job.ticket.customer_id
-    require_customer(customer_id, world)
-    proposal = triage(job, world) or ask(job, design)
-    if proposal is None:
-        return None
     facts = facts_about(proposal.order_id, customer_id, world)
     proposal = further_claim(proposal, facts, world) or decide(proposal, facts)
     proposal = review(proposal, job.run, customer_id, world)
-    return in_our_words(itemised(proposal, facts), facts, world.passages())
+    proposal = itemised(proposal, facts)
+    return in_our_words(proposal, facts, world.passages())
 
 
 def triage(job: Job, world: World) -> Proposal | None:
@@ -49,16 +58,15 @@ def ask(job: Job, design: Design) -> Proposal | None:
     """The design's proposal. A bad answer gets one more try, and then a person."""
     run = job.run
     try:
-        proposal = design(job)
+        if proposal := design(job):
+            return proposal
     except ModelError as error:
         proposal = None
         run.end(Stop.FATAL_ERROR, detail=str(error))
-    if proposal is None and answered_badly(run):
-        with suppress(ModelError):
-            reply = run.ask(job.model, once_more(run.model_steps()[-1]))
-            proposal = read_proposal(run.end(Stop.ANSWERED, answer=reply.text))
-    elif proposal is None and run.stop is Stop.FATAL_ERROR:
-        return None  # Nobody has read the ticket, so it can be run again.
+    if answered_badly(run):
+        proposal = second_try(job)
+    elif run.stop is Stop.FATAL_ERROR:
+        return None  # Something broke down, so the ticket can be run again later.
     return proposal or hand_over(f"The model gave no usable answer. {run.detail}")
 
 
@@ -67,6 +75,16 @@ def answered_badly(run: Run) -> bool:
     if run.stop is Stop.FATAL_ERROR:
         return any(isinstance(step, ModelStep) for step in run.steps[-1:])
     return run.stop is Stop.ANSWERED and bool(run.model_steps())
+
+
+def second_try(job: Job) -> Proposal | None:
+    run, last = job.run, job.run.model_steps()[-1]
+    if last.reply.retried or Budget().before_step(run):
+        return None
+    with suppress(ModelError):
+        reply = run.ask(job.model, once_more(last))
+        return read_proposal(run.end(Stop.ANSWERED, answer=reply.text))
+    return None
 
 
 def require_customer(customer_id: str, world: World) -> None:

@@ -31,8 +31,11 @@ def in_our_words(
         words = from_the_records(proposal.topic, facts) if facts else None
     if words and len(words) <= MAX_MESSAGE_CHARS:
         return proposal.but(message=words)
-    why = f"The records do not support the reply {proposal.topic}."
-    if proposal.topic is None:
+    if words:
+        why = f"The message is too long to send for: {proposal}."
+    elif proposal.topic:
+        why = f"The records do not support the reply {proposal.topic}."
+    else:
         why = f"Only a person may send a model's words: {proposal.message}"
     return hand_over(why, proposal.order_id).with_message()
 
@@ -80,8 +83,9 @@ def from_the_records(topic: str | None, facts: Facts) -> str | None:
 
 def is_awaited(facts: Facts) -> bool:
     """Shipped, and neither delivered nor lost."""
+    arrived = facts.shipment and facts.shipment.status == "delivered"
     lost = policy.may_reship(facts) or facts.order.reshipped
-    return facts.order.status == "shipped" and not lost
+    return facts.order.status == "shipped" and not arrived and not lost
 
 
 def day(iso: str) -> str:

@@ -8,6 +8,7 @@ import hashlib
 import json
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from pydantic import BaseModel
@@ -66,6 +67,9 @@ class Index:
         if saved.situation:
             self.situations[saved.situation].append(saved)
             return
+        # Such a recording holds no later try, so none may be asked of it.
+        saved.reply = saved.reply and replace(saved.reply, retried=True)
+        saved.spent = saved.spent and replace(saved.spent, retried=True)
         if not saved.last_message.startswith('{"ok":'):  # It is no tool's result.
             self.run = []
             self.runs[saved.last_message].append(self.run)
@@ -104,8 +108,11 @@ class Index:
 def fits(reply: Reply, request: Request) -> bool:
     """False if the reply has a tool or a field that only another design knows."""
     tools = {tool["function"]["name"] for tool in request.tools}
-    fields = (request.answer_schema or {}).get("properties", {})
+    schema = request.answer_schema or {}
+    fields = set(schema.get("properties", {}))
+    if schema.get("title") == "Claim":  # Such a design can read a proposal too.
+        fields |= {"action", "amount_cents", "message"}
     with suppress(ValueError, AttributeError):
-        if fields and json.loads(reply.text).keys() - fields.keys():
+        if fields and json.loads(reply.text).keys() - fields:
             return False
     return all(call.name in tools for call in reply.calls)

@@ -50,6 +50,7 @@ class Reply:
     tokens_out: int = 0
     cut_off: bool = False  # The model reached its output limit before it finished.
     provider_data: str = ""  # What a provider needs back, such as signed reasoning.
+    retried: bool = False  # The model has had its one more try. Do not ask again.
 
     def as_message(self) -> Message:
         return Message(

@@ -45,10 +45,11 @@ class LiveModel:
                 return reply
         messages = as_text([*request.messages, reply.as_message(), AGAIN])
         try:
-            return plus(self._ask(Request(messages, answer_schema=schema)), reply)
+            second = self._ask(Request(messages, answer_schema=schema))
         except ModelError as error:
-            error.spent = plus(error.spent or Reply(), reply)
+            error.spent = replace(plus(error.spent or Reply(), reply), retried=True)
             raise
+        return replace(plus(second, reply), retried=True)
 
     def _ask(self, request: Request, tries: int = 1) -> Reply:
         profile = self.profile

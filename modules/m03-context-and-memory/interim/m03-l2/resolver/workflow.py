@@ -4,7 +4,7 @@ from resolver.agentic import ModelError, Stop
 from resolver.designs import Design, Job
 from resolver.errors import UserError
 from resolver.messages import in_our_words
-from resolver.proposals import Proposal, facts_about
+from resolver.proposals import Proposal, facts_about, hand_over
 from resolver.remedies import decide
 from resolver.systems import World
 
@@ -19,7 +19,10 @@ def resolve(job: Job, design: Design, world: World) -> Proposal | None:
         return None
     if proposal is None or proposal.message:  # A model's own words are taken on trust.
         return proposal
-    facts = facts_about(proposal.order_id, job.ticket.customer_id, world)
+    try:
+        facts = facts_about(proposal.order_id, job.ticket.customer_id, world)
+    except TimeoutError:
+        return hand_over(f"The shop was too slow to check: {proposal}.").with_message()
     return in_our_words(decide(proposal, facts), facts, world.passages())
 
 
