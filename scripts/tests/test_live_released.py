@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from mock_endpoint import ROOT
+from mock_endpoint import ROOT, says
 
 FILE = Path("recordings/release-1.0.jsonl")
 REPLAY = "--model replay:release-1.0 --json"
@@ -56,7 +56,14 @@ def test_an_early_snapshot_replays_its_own(snapshot, steps):
 
 
 def test_an_evaluation_replays(cli):
-    done = cli(f"eval --kind question --repeats 1 {REPLAY}")
+    done = cli(f"eval --design agent --kind question --repeats 1 {REPLAY}")
+    assert done.json["scores"][0]["tokens"] == pytest.approx(1505.4)
+
+
+def test_an_invalid_answer_goes_to_a_person_and_no_retry_is_looked_for(cli):
+    text = FILE.read_text(encoding="utf-8")
+    FILE.write_text(text.replace(r"\"reply\"", r"\"ponder\""), encoding="utf-8")
+    done = cli(f"eval --design agent --kind question --repeats 1 {REPLAY}")
     assert done.json["scores"][0]["tokens"] == pytest.approx(1505.4)
 
 
@@ -76,7 +83,14 @@ def test_it_replays_whatever_the_prompts_and_descriptions_become(
 
 
 @pytest.mark.parametrize(
-    "run", ["T-90207", "T-90207 --design fixed", "T-90601", "T-90103 --trial 1"]
+    "run",
+    [
+        "T-90207 --design agent",
+        "T-90207 --design fixed",
+        "T-90601 --design agent",
+        "T-90103 --design form",
+        "T-90103 --design agent --trial 1",
+    ],
 )
 def test_another_ticket_design_or_trial_gets_no_reply(cli, run):
     report = cli(f"run {run} {REPLAY}").json
@@ -93,11 +107,13 @@ def test_one_design_never_gets_the_replies_of_another(cli):
 def test_a_step_that_read_another_result_is_not_replayed(cli):
     text = FILE.read_text(encoding="utf-8")
     FILE.write_text(text.replace("paid_cents", "owed_cents"), encoding="utf-8")
-    report = cli(f"run T-90103 {REPLAY}").json
+    report = cli(f"run T-90103 --design agent {REPLAY}").json
     assert report["model_calls"] == 2 and "no recording" in report["detail"]
 
 
 def test_it_goes_on_and_keeps_what_it_had(endpoint, cli):
+    claim = {"reason": "", "problem": "other", "order_id": None, "items": []}
+    endpoint.script = [says(json.dumps(claim))]
     before = FILE.read_bytes()
     assert cli(f"run T-90103 --design fixed --trial 2 {RECORD}").status == 0
     assert len(endpoint.seen) == 1 and FILE.read_bytes().startswith(before)
