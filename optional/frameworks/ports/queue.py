@@ -12,6 +12,7 @@ from ports import steps
 from ports.cases import APART
 from ports.shop import prepare_shop, queue_url
 from resolver.approval import Case, Stage, decide
+from resolver.storage.upgrade import without_models_words
 from resolver.tickets import Ticket
 
 QUEUE = "tickets"
@@ -87,4 +88,6 @@ def newest_runs() -> dict[str, WorkflowStatus]:
 
 
 def case_of(run: WorkflowStatus) -> Case | None:
-    return Case.model_validate_json(run.output) if run.output else None
+    if not run.output:
+        return None
+    return without_models_words(Case.model_validate_json(run.output))

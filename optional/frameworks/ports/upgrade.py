@@ -1,13 +1,13 @@
-"""Completes the cases that the course's first release saved. No lesson needs this.
+"""Completes the cases that the course's earlier releases saved. No lesson needs this.
 
-They name no ticket and hold no records. Your project's upgrade.py adds both.
+They may lack a ticket and records, or hold a model's words. Your project fixes both.
 """
 
 from typing import TYPE_CHECKING
 
 from ports.state import Context
 from resolver.approval import Case, Stage
-from resolver.storage.upgrade import completed
+from resolver.storage.upgrade import completed, without_models_words
 from resolver.systems import World
 from resolver.tickets import Ticket
 
@@ -31,10 +31,11 @@ def upgrade_thread(graph: "Graph", ticket_id: str, context: Context) -> None:
         return
     case = Case.model_validate_json(saved.values["case"])
     waiting = case.stage is Stage.AWAITING_APPROVAL
-    if not case.ticket:
+    safe = without_models_words(upgraded(case, context.world))
+    if safe != case:
         # A new checkpoint also leaves behind a malformed answer that the old one kept.
         node = "propose" if waiting else "ask" if saved.next else "write"
-        state = {"case": upgraded(case, context.world).model_dump_json()}
+        state = {"case": safe.model_dump_json()}
         graph.update_state(thread(ticket_id), state, as_node=node)
-    if waiting and not (case.ticket and saved.interrupts):
+    if waiting and not (safe == case and saved.interrupts):
         advance(graph, ticket_id, None, context)  # It goes as far as the question.

@@ -13,8 +13,6 @@ from contextlib import suppress
 from resolver.approval import Case, Stage, decide
 from resolver.desk import Desk, is_as_approved
 from resolver.errors import UserError
-from resolver.messages import in_our_words
-from resolver.proposals import Proposal
 from resolver.report import Report
 from resolver.storage.history import History
 from resolver.systems import World
@@ -49,26 +47,23 @@ def open_desk(db: sqlite3.Connection, world: World) -> Desk:
     return desk
 
 
-def safe_message(proposal: Proposal) -> str | None:
-    """What to send in place of a message that code did not write, or None if it did.
+def without_models_words(case: Case) -> Case:
+    """A waiting case, with code's message in place of one that a model wrote.
 
     Code cannot tell what such a reply was about, so it has no words for one.
     """
-    if proposal.action == "reply":
-        return "" if proposal.message and not proposal.topic else None
-    ours = in_our_words(proposal, None, []).message
-    return None if proposal.message in ("", ours) else ours
+    if case.format > 1 or case.decision or not case.proposal.message:
+        return case
+    proposal = case.proposal.but(message="").with_message()
+    return case.model_copy(update={"proposal": proposal, "format": 2})
 
 
 def drop_models_words(db: sqlite3.Connection, case: Case) -> bool:
-    """Give a waiting case its safe message. Say whether that changed it."""
-    message = safe_message(case.proposal)
-    if message is None:
-        return False
-    safe = case.model_copy(update={"proposal": case.proposal.but(message=message)})
+    """Save the case without a model's words. Say whether it had any."""
+    safe = without_models_words(case)
     query = "UPDATE cases SET body = ? WHERE run_id = ? AND stage = ?"
     row = (safe.model_dump_json(), case.run_id, Stage.AWAITING_APPROVAL)
-    return db.execute(query, row).rowcount == 1
+    return safe.proposal != case.proposal and db.execute(query, row).rowcount == 1
 
 
 def completed(

@@ -11,7 +11,7 @@ from enum import StrEnum
 from pkgutil import resolve_name
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from resolver.errors import UserError
 
@@ -55,14 +55,16 @@ class Case(BaseModel):
     detail: str = ""
     first_attempt: bool = False  # No earlier process can have sent its write.
     repeat_of: str = ""  # Another run of the ticket, which sent this message first.
+    format: int = Field(default=2, le=2)  # In format 1, a model wrote the message.
 
-    @field_validator("proposal")
+    @model_validator(mode="before")
     @classmethod
-    def read_stored(cls, value: object) -> object:
+    def read_stored(cls, data: Any) -> Any:
         """A proposal that was stored as JSON becomes an object again."""
-        if isinstance(value, BaseModel):
-            return value
-        return resolve_name(PROPOSAL).model_validate(value)
+        if not isinstance(data, dict) or isinstance(data.get("proposal"), BaseModel):
+            return data
+        proposal = resolve_name(PROPOSAL).model_validate(data.get("proposal"))
+        return {"format": 1, **data, "proposal": proposal}
 
 
 def fingerprint(case: Case) -> str:

@@ -5,7 +5,7 @@ from resolver.cli.output import print_json
 from resolver.display import say
 from resolver.execute import change_for
 from resolver.money import dollars
-from resolver.storage.upgrade import safe_message
+from resolver.storage.upgrade import without_models_words
 from resolver.systems import Change, World
 
 NEXT = {
@@ -57,7 +57,7 @@ def print_case(case: Case, world: World, with_message: bool = False) -> None:
         say(case.proposal.message or "none", label="Message:   ")
     if case.repeat_of:
         say(f"{case.repeat_of} has sent this message already.", label="Not sent:  ")
-    if not case.decision and safe_message(case.proposal) is not None:
+    if without_models_words(case).proposal != case.proposal:
         say("A model wrote the message. Only --message sends it.", label="Warning:   ")
     if case.decision:
         verdict = "approved" if case.decision.approved else "rejected"
