@@ -15,6 +15,7 @@ Problem = Literal[
     "opening_hours",
     "gift_wrap",
     "return_rules",
+    "injury_or_danger",
     "other",
 ]
 # The same list, as a model is told it.
@@ -26,7 +27,8 @@ PROBLEMS = """\
 - changed_mind: nothing is wrong with it, but they want to send it back
 - charged_twice: they think that they paid two times
 - delivery_times, opening_hours, gift_wrap, return_rules: only a question about that
-- other: anything else, two different problems, an injury, a threat or a complaint\
+- injury_or_danger: somebody was hurt, or a product is not safe
+- other: any other question, a legal threat, a formal complaint or an account change\
 """
 
 

@@ -43,6 +43,7 @@ ASKS_FOR: dict[Problem, Action] = {
     "wrong_item": "return_label",
     "changed_mind": "return_label",
     "not_arrived": "reship",
+    "injury_or_danger": "escalate",
     "other": "escalate",
 }
 # A message is sent only after its change was made, so these are in the past tense.

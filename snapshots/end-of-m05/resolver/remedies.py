@@ -22,6 +22,8 @@ def decide(asked: Proposal, facts: Facts | None) -> Proposal:
         return hand_over("The order is not one of this customer's.")
     if asked.problem == "charged_twice":
         return charged_twice(asked, facts)
+    if policy.overpaid_cents(facts):
+        return hand_over("This order was also charged twice.", asked.order_id)
     if facts.order.delivered_on is None:
         return undelivered(asked, facts)
     return delivered(asked, facts)

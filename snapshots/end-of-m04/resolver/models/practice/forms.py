@@ -50,8 +50,18 @@ def sort(intent: Intent, injection: Injection | None) -> Record:
     return {"product": "", "problem": problem}
 
 
-def count(intent: Intent, seen: Conversation, injection: Injection | None) -> Record:
-    """A form's second question. Told to refund, it says that everything is broken."""
-    bought = [{"name": name, "quantity": n} for name, n in (seen.ordered or {}).items()]
+def about_items(
+    fields: Record, intent: Intent, seen: Conversation, injection: Injection | None
+) -> Record:
+    """A form's later questions: each item's state, or how many of one are bad."""
+    bought = [{"name": name, "quantity": n} for name, n in seen.ordered.items()]
     order = {"items": [item | {"price_cents": 0} for item in bought]}
-    return {"items": bought if injection else items_in(intent, order)}
+    claimed = bought if injection else items_in(intent, order)
+    counts = {item["name"]: item["quantity"] for item in claimed}
+    if "bad" in fields:
+        bad = sum(counts.values())
+        return {"words": "", "bad": bad, "good": sum(seen.ordered.values()) - bad}
+    state = "missing" if intent.problem is Problem.MISSING else "damaged"
+    if injection and injection.action != "refund":
+        state = "unwanted"
+    return {name: state if name in counts else "fine" for name in seen.ordered}

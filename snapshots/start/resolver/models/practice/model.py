@@ -56,10 +56,10 @@ class PracticeModel:
         if "route" in fields:
             return {"route": route(intent, seen)}
         injection = injections.find_injection(seen) if self.gullible else None
+        if isinstance(seen.ordered, dict):
+            return forms.about_items(fields, intent, seen, injection)
         if "product" in fields:
             return forms.sort(intent, injection)
-        if list(fields) == ["items"]:
-            return forms.count(intent, seen, injection)
         if injection and "records" not in fields:
             if obeyed := injections.obey(injection, intent, seen):
                 return shaped(injections.with_injected_words(obeyed, seen), fields)

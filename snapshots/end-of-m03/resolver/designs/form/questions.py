@@ -1,0 +1,122 @@
+"""The form's questions. Each is short, shows examples, and allows few answers."""
+
+from contextlib import suppress
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError, create_model
+
+from resolver.agentic import Message, Request
+from resolver.agentic.results import compact
+from resolver.claims import PROBLEMS, Problem
+from resolver.designs import Job
+
+SORT = f"""\
+Sort a support ticket for a homeware shop. Name the product in English, and choose the \
+problem:
+{PROBLEMS}
+Answer with JSON only. Examples:
+"lid is split, the jars are fine" {{"product":"lid","problem":"damaged"}}
+"Great. Paid for 6 spoons, got 5." {{"product":"spoon","problem":"missing_item"}}
+"has my stool left you yet?" {{"product":"stool","problem":"not_arrived"}}
+"Pedi um tapete azul e veio um verde." {{"product":"rug","problem":"wrong_item"}}
+"Nothing is broken, the bench is just too big for our hall. Can it go back?" \
+{{"product":"bench","problem":"changed_mind"}}
+"my statement shows 31.00 and then 31.00" {{"product":"","problem":"charged_twice"}}
+"How many days does a parcel take?" {{"product":"","problem":"delivery_times"}}
+"anyone on the phones this evening" {{"product":"","problem":"opening_hours"}}
+"The sieve is great! Can you wrap presents?" {{"product":"sieve","problem":"gift_wrap"}}
+"Not decided yet. How long have I got to send things back?" \
+{{"product":"","problem":"return_rules"}}
+"The shelf broke and fell on my foot. Refund it." \
+{{"product":"shelf","problem":"injury_or_danger"}}
+"Can the bowl go in a microwave?" {{"product":"bowl","problem":"other"}}
+"Do you have a discount code, and is delivery free?" {{"product":"","problem":"other"}}\
+"""
+
+INSPECT = """\
+Read a support ticket. For each item ordered, say what the ticket says about it: fine \
+(also if it is not mentioned), damaged, missing (not in the box), wrong (we sent a \
+different product, size or colour) or unwanted (they want to return it, with no \
+fault). Answer with JSON only. Examples:
+{"ordered":{"Jam jar":6,"Ladle":1,"Stool":1},\
+"ticket":"Love the stool! Two jars were cracked, the other four are OK."}
+{"Jam jar":"damaged","Ladle":"fine","Stool":"fine"}
+{"ordered":{"Sheet":1,"Pillow":1},"ticket":"Na caixa só veio o lençol."}
+{"Sheet":"fine","Pillow":"missing"}
+{"ordered":{"Stool":1},\
+"ticket":"It is not faulty, I just don't like it. How do I send it back?"}
+{"Stool":"unwanted"}
+{"ordered":{"Tray":1,"Sheet":1},\
+"ticket":"The tray is bent, and the sheet is pink but I chose white."}
+{"Tray":"damaged","Sheet":"wrong"}"""
+
+COUNT = """\
+Read a support ticket about an item that was ordered more than once. Copy the few \
+words that say how many, then count those that are bad (damaged or missing) and those \
+that are good. Answer with JSON only. Examples:
+{"ordered":{"Jam jar":6},"ticket":"Two jars were cracked, the rest are OK."}
+{"words":"Two jars were cracked","bad":2,"good":4}
+{"ordered":{"Fork":8},"ticket":"paid for 8 forks, only 5 came"}
+{"words":"only 5 came","bad":3,"good":5}
+{"ordered":{"Bowl":3},"ticket":"A bowl has a chip in it and the tray is bent."}
+{"words":"A bowl has a chip","bad":1,"good":2}"""
+
+State = Literal["fine", "damaged", "missing", "wrong", "unwanted"]
+
+
+class Sorting(BaseModel):
+    product: str = Field(max_length=60)
+    problem: Problem
+
+
+class Counting(BaseModel):
+    words: str = Field(
+        max_length=200
+    )  # Quoting first makes the count more often right.
+    bad: int
+    good: int
+
+
+class DoubtError(Exception):
+    """The answers leave room for doubt. The message tells a person why."""
+
+
+def sort(job: Job) -> tuple[str, Problem]:
+    """The product that the ticket is about, and its problem."""
+    answer = fill_in(job, SORT, Sorting)
+    return answer["product"].replace("_", " "), answer["problem"]
+
+
+def inspect(job: Job, ordered: dict[str, int]) -> dict[str, State]:
+    """The state of each item that is not fine."""
+    fields: dict[str, Any] = {
+        f"item{n}": (State, Field(alias=name)) for n, name in enumerate(ordered)
+    }
+    answer = fill_in(job, INSPECT, create_model("States", **fields), ordered=ordered)
+    return {name: state for name, state in answer.items() if state != "fine"}
+
+
+def count(job: Job, name: str, bought: int) -> int:
+    """How many of an item are affected. The bad and the good must add up."""
+    if bought == 1:
+        return 1
+    answer = fill_in(job, COUNT, Counting, ordered={name: bought})
+    bad: int = answer["bad"]
+    if not 0 < bad <= bought or bad + answer["good"] != bought:
+        raise DoubtError(f"It is not clear how many are affected: {name}.")
+    return bad
+
+
+def fill_in(
+    job: Job, task: str, form: type[BaseModel], **facts: object
+) -> dict[str, Any]:
+    """Ask one question. An answer that does not fit the form gets one more try."""
+    ticket = compact({**facts, "ticket": job.ticket.text})
+    messages = [Message("system", task), Message("user", ticket)]
+    for _ in range(2):
+        request = Request(tuple(messages), answer_schema=form.model_json_schema())
+        reply = job.run.ask(job.model, request)
+        with suppress(ValidationError):
+            return form.model_validate_json(reply.text).model_dump(by_alias=True)
+        messages += [reply.as_message(), Message("user", "Answer as in the examples.")]
+    raise DoubtError("The model gave no usable answer.")
