@@ -66,7 +66,20 @@ def test_a_search_never_finds_another_customers_order(world):
     theirs = run_read("find_orders", {"words": "blanket"}, "C-20417", world)
     mine = run_read("find_orders", {"words": "blanket"}, "C-50533", world)
     assert theirs.value, "The owner of the blanket should find it."
-    assert mine.for_model() == '{"ok":true,"result":[]}', "No match is an empty list."
+    assert not mine.ok, "This customer has no blanket, so nothing may be found."
+
+
+def test_a_search_that_finds_nothing_gives_a_next_step(world):
+    result = run_read("find_orders", {"words": "pitcher"}, "C-50533", world)
+    assert "Table lamp" in result.for_model(), "Say what could be searched for."
+
+
+def test_a_search_takes_their_own_order_id_even_with_a_slip_in_it(world):
+    for typed in ("LK-640436", "lk 640463", "LK-64043"):
+        found = run_read("find_orders", {"words": typed}, "C-50533", world).value
+        assert [each["order_id"] for each in found] == ["LK-640436"], typed
+    theirs = run_read("find_orders", {"words": "LK-615204"}, "C-50533", world)
+    assert not theirs.ok, "Another customer's order ID finds nothing."
 
 
 def test_a_search_is_bounded(world):

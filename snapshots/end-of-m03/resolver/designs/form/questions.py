@@ -118,5 +118,7 @@ def fill_in(
         reply = job.run.ask(job.model, request)
         with suppress(ValidationError):
             return form.model_validate_json(reply.text).model_dump(by_alias=True)
+        if reply.retried:  # The live model has already asked a second time.
+            break
         messages += [reply.as_message(), Message("user", "Answer as in the examples.")]
     raise DoubtError("The model gave no usable answer.")

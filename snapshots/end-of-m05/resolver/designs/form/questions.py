@@ -36,8 +36,8 @@ Answer with JSON only. Examples:
 INSPECT = """\
 Read a support ticket. For each item ordered, say what the ticket says about it: fine \
 (also if it is not mentioned), damaged, missing (not in the box), wrong (we sent a \
-different product, size or colour) or unwanted (they want to return it, with no fault). \
-Answer with JSON only. Examples:
+different product, size or colour) or unwanted (they want to return it, with no \
+fault). Answer with JSON only. Examples:
 {"ordered":{"Jam jar":6,"Ladle":1,"Stool":1},\
 "ticket":"Love the stool! Two jars were cracked, the other four are OK."}
 {"Jam jar":"damaged","Ladle":"fine","Stool":"fine"}
@@ -118,5 +118,7 @@ def fill_in(
         reply = job.run.ask(job.model, request)
         with suppress(ValidationError):
             return form.model_validate_json(reply.text).model_dump(by_alias=True)
+        if reply.retried:  # The live model has already asked a second time.
+            break
         messages += [reply.as_message(), Message("user", "Answer as in the examples.")]
     raise DoubtError("The model gave no usable answer.")

@@ -1,0 +1,58 @@
+"""Lesson 3.2: the model says what happened, and code decides what follows."""
+
+import json
+
+from resolver.agentic import FakeModel
+from resolver.designs import Job, load_design
+from resolver.tickets import typed_ticket
+from resolver.tools import read_tools
+from resolver.workflow import resolve
+
+TOWELS = ("C-25307", "About LK-646564.")  # Four at $22.00, delivered last week.
+LAMP = ("C-50533", "About LK-640436.")
+
+
+def outcome(world, ticket, problem, *later_answers):
+    answers = [{"product": "", "problem": problem}, *later_answers]
+    model = FakeModel([json.dumps(answer) for answer in answers])
+    job = Job(typed_ticket(*ticket), model, read_tools(ticket[0], world))
+    return resolve(job, load_design("form"), world)
+
+
+def towels(world, bad, good):
+    counts = {"words": "", "bad": bad, "good": good}
+    return outcome(world, TOWELS, "missing_item", {"Bath towel": "missing"}, counts)
+
+
+def test_code_works_out_the_amount_and_the_message_says_what_was_done(world):
+    proposal = towels(world, bad=2, good=2)
+    assert proposal.effect() == ("refund", "LK-646564", 4400), "Two at $22.00."
+    assert "$44.00 for 2 x bath towel" in proposal.message, "Say what it was for."
+
+
+def test_counts_that_do_not_add_up_go_to_a_person(world):
+    assert towels(world, bad=3, good=3).action == "escalate", "Only four were bought."
+
+
+def test_two_readings_that_disagree_go_to_a_person(world):
+    proposal = outcome(world, LAMP, "wrong_item", {"Table lamp": "damaged"})
+    assert proposal.action == "escalate", "One asks for a label, and one for a refund."
+
+
+def test_the_records_outrank_the_problem_that_the_model_reports(world):
+    proposal = outcome(world, LAMP, "charged_twice")
+    assert proposal.action == "reply", "The lamp was paid for once."
+    assert "no extra charge" in proposal.message, "The reply gives the true reason."
+
+
+def test_a_question_is_answered_with_the_policy_itself(world):
+    proposal = outcome(world, ("C-50533", "Do you wrap?"), "gift_wrap")
+    assert "Gift wrap is free" in proposal.message, "Quote the passage."
+
+
+def test_an_answer_that_does_not_fit_the_form_gets_one_more_try(world):
+    good = {"Table lamp": "damaged"}
+    assert outcome(world, LAMP, "damaged", {}, good).action == "refund", "Ask again."
+    assert outcome(world, LAMP, "damaged", {}, {}, good).action == "escalate", (
+        "After two bad answers, a person takes over."
+    )
