@@ -114,3 +114,10 @@ def test_a_live_model_is_asked_twice_in_all(endpoint, cli, design, reply):
     endpoint.script = [reply]
     report = cli(f"run T-90103 --design {design} --model live --json").json
     assert (report["proposal"]["action"], len(endpoint.seen)) == ("escalate", 2)
+
+
+def test_an_expected_outcome_holds_nothing_that_is_not_graded(last_snapshot):
+    from resolver.tickets import Expected
+
+    with pytest.raises(ValueError, match="problem is not graded"):
+        Expected(action="refund", order_id=LAMP, problem="damaged")

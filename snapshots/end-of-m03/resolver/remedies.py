@@ -14,7 +14,7 @@ def decide(asked: Proposal, facts: Facts | None) -> Proposal:
     """The action and the amount that the policy gives for the reported problem."""
     if asked.problem is None or asked.action == "escalate":
         return asked
-    if asked.problem == "other":
+    if ASKS_FOR.get(asked.problem) == "escalate":
         return hand_over(asked.reason, asked.order_id)
     if asked.problem not in ASKS_FOR:  # A question. Its name is also its reply's.
         return reply(asked, asked.problem)

@@ -3,9 +3,16 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from resolver.errors import UserError
 from resolver.proposals import Proposal
@@ -27,6 +34,13 @@ class Expected(Proposal):
     """The right outcome. Here a misspelled key is a mistake, so it is refused."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="after")
+    def can_be_graded(self) -> Self:
+        known = {"action", "order_id", "amount_cents", "reason", "message"}
+        if others := self.model_fields_set - known:
+            raise ValueError(f"{min(others)} is not graded, so leave it out")
+        return self
 
 
 class Ticket(BaseModel):
