@@ -13,9 +13,8 @@ from snapshot_imports import importing_from
 
 ROOT = Path(__file__).resolve().parents[2]
 KEY = "sk-made-up-0123456789"
-REFUND = json.dumps(
-    {"action": "refund", "order_id": "LK-640436", "amount_cents": 4900, "reason": "ok"}
-)
+LAMP = {"order_id": "LK-640436", "items": [{"name": "Table lamp", "quantity": 1}]}
+CLAIM = json.dumps({"reason": "ok", "problem": "damaged", **LAMP})  # It is worth $49.
 ORDER = '{"order_id": "LK-640436"}'
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
 ENVELOPE = {"id": "c", "object": "chat.completion", "created": 1, "model": "mock"}
@@ -73,7 +72,7 @@ def endpoint(cli, monkeypatch):
     `.seen` then holds the requests, and `.waits` the pauses, which take no time.
     """
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.script, server.seen, server.keys = [says(REFUND)], [], []
+    server.script, server.seen, server.keys = [says(CLAIM)], [], []
     server.closing = threading.Event()
     server.url = f"http://127.0.0.1:{server.server_port}/v1"
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)

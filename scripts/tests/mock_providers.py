@@ -9,7 +9,7 @@ import json
 import re
 from itertools import count
 
-from mock_endpoint import REFUND, fails, says
+from mock_endpoint import CLAIM, fails, says
 
 USED = {"input_tokens": 100, "output_tokens": 10}
 ARGUMENTS = {
@@ -18,7 +18,8 @@ ARGUMENTS = {
     "search_policy": {"query": "damaged"},
     "get_colour": {"parcel": 7},
 }
-BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "maxLength", "minLength"}
+LENGTHS = {"maxLength", "minLength"}
+BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "maxItems", *LENGTHS}
 
 
 class RefusedError(Exception):
@@ -30,7 +31,7 @@ def require(rule, message):
         raise RefusedError(message)
 
 
-def require_strict(schema, banned=frozenset({"default"}), optional=False):
+def require_strict(schema, banned=frozenset({"default", *LENGTHS}), optional=False):
     """OpenAI's rules. Anthropic bans more keywords, and allows optional fields."""
     require(not schema.keys() & banned, "json_schema has an unsupported keyword")
     if schema.get("type") == "object":
@@ -88,11 +89,12 @@ class Provider:
             ("shade", '{"shade": "green"}'),
             ("parcel 7", "It is green." if "green" in sent else "Who knows?"),
             ("Sort the ticket", '{"route": "investigate"}'),
+            ('"product', '{"product": "lamp", "problem": "damaged"}'),
             ("Decide nothing", '{"summary": "A lamp.", "records": [{"a": 1}]}'),
         ]:
             if word in sent:
                 return [], answer
-        return [], REFUND
+        return [], CLAIM
 
 
 class Chat(Provider):

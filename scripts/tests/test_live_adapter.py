@@ -10,7 +10,7 @@ from mock_endpoint import (
     HANG_UP,
     KEY,
     ORDER,
-    REFUND,
+    CLAIM,
     ROOT,
     SILENCE,
     calls,
@@ -18,12 +18,12 @@ from mock_endpoint import (
     says,
 )
 
-AGENT = "run T-90103 --model live --json"
-FIXED = f"{AGENT} --design fixed"
+RUN = "run T-90103 --model live --json"
+AGENT, FIXED = f"{RUN} --design agent", f"{RUN} --design fixed"
 
 
 def test_a_tool_loop_goes_over_the_wire_and_ends_in_a_proposal(endpoint, cli):
-    endpoint.script = [calls(), says(REFUND)]
+    endpoint.script = [calls(), says(CLAIM)]
     report = cli(AGENT).json
     assert (report["proposal"]["amount_cents"], report["tokens"]) == (4900, 220)
     assert endpoint.keys == [f"Bearer {KEY}"] * 2
@@ -38,7 +38,7 @@ def test_a_schema_is_sent_only_when_there_are_no_tools(endpoint, cli):
     cli(FIXED)
     cli(AGENT)
     fixed, agent = endpoint.seen
-    assert "action" in fixed["response_format"]["json_schema"]["schema"]["properties"]
+    assert "problem" in fixed["response_format"]["json_schema"]["schema"]["properties"]
     assert "tools" not in fixed
     assert agent["tools"] and "response_format" not in agent
 
@@ -85,12 +85,12 @@ def test_a_silent_server_times_out(endpoint, cli, monkeypatch):
 
 
 def test_a_passing_failure_is_tried_again(endpoint, cli):
-    endpoint.script = [fails(429), fails(503), says(REFUND)]
+    endpoint.script = [fails(429), fails(503), says(CLAIM)]
     assert cli(FIXED).json["proposal"]["action"] == "refund"
 
 
 def test_the_limit_goes_by_its_newer_name_if_the_endpoint_asks(endpoint, cli):
-    endpoint.script = [fails(400, "Use 'max_completion_tokens'."), says(REFUND)]
+    endpoint.script = [fails(400, "Use 'max_completion_tokens'."), says(CLAIM)]
     assert cli(FIXED).status == 0
     first, second = endpoint.seen
     assert first["max_tokens"] == second["max_completion_tokens"] == 1024
@@ -100,11 +100,11 @@ def test_the_limit_goes_by_its_newer_name_if_the_endpoint_asks(endpoint, cli):
 @pytest.mark.parametrize(
     "answer",
     [
-        says(f"```json\n{REFUND}\n```\n"),
-        says(f"<think>Hmm.\nA lamp.</think>\n{REFUND}"),
-        says([{"type": "thinking"}, {"type": "text", "text": REFUND}]),
-        says(REFUND, tool_calls=[], finish=None),
-        says(REFUND, tool_calls=None, refusal=None, reasoning_content="Hmm."),
+        says(f"```json\n{CLAIM}\n```\n"),
+        says(f"<think>Hmm.\nA lamp.</think>\n{CLAIM}"),
+        says([{"type": "thinking"}, {"type": "text", "text": CLAIM}]),
+        says(CLAIM, tool_calls=[], finish=None),
+        says(CLAIM, tool_calls=None, refusal=None, reasoning_content="Hmm."),
     ],
 )
 def test_an_oddly_wrapped_answer_is_read(endpoint, cli, answer):
@@ -122,7 +122,7 @@ def test_an_oddly_wrapped_answer_is_read(endpoint, cli, answer):
     ],
 )
 def test_an_oddly_shaped_call_is_executed(endpoint, cli, call):
-    endpoint.script = [call, says(REFUND)]
+    endpoint.script = [call, says(CLAIM)]
     assert cli(AGENT).json["executed"] == ["get_order"]
     *_, asked, result = endpoint.seen[1]["messages"]
     assert result["tool_call_id"] == asked["tool_calls"][0]["id"] != ""
@@ -130,7 +130,7 @@ def test_an_oddly_shaped_call_is_executed(endpoint, cli, call):
 
 @pytest.mark.parametrize("arguments", ['{"order_id": "LK-64', "", None, "[1]"])
 def test_a_broken_call_is_refused_and_the_run_goes_on(endpoint, cli, arguments):
-    endpoint.script = [calls(arguments, finish="length"), calls(), says(REFUND)]
+    endpoint.script = [calls(arguments, finish="length"), calls(), says(CLAIM)]
     report = cli(AGENT).json
     assert (report["executed"], report["stop"]) == (["get_order"], "answered")
     *_, asked, result = endpoint.seen[1]["messages"]
@@ -144,7 +144,7 @@ def test_two_calls_with_one_id_are_both_answered(endpoint, cli):
         {"id": "same", "function": {"name": name, "arguments": ORDER}}
         for name in ("get_order", "get_payments")
     ]
-    endpoint.script = [says(None, tool_calls=both), says(REFUND)]
+    endpoint.script = [says(None, tool_calls=both), says(CLAIM)]
     assert cli(AGENT).json["executed"] == ["get_order", "get_payments"]
 
 
@@ -239,14 +239,14 @@ def test_a_key_goes_only_to_the_address_that_it_was_set_with(
 
 
 def test_a_key_does_not_follow_a_redirect(endpoint, cli):
-    endpoint.script = [(307, "", ("Location", f"{endpoint.url}/other")), says(REFUND)]
+    endpoint.script = [(307, "", ("Location", f"{endpoint.url}/other")), says(CLAIM)]
     assert (cli(FIXED).json["stop"], len(endpoint.seen)) == ("fatal_error", 1)
 
 
 def test_a_call_in_a_later_choice_is_executed(endpoint, cli):
     status, reply = says("Let me look.")
     reply["choices"] += calls()[1]["choices"]
-    endpoint.script = [(status, reply), says(REFUND)]
+    endpoint.script = [(status, reply), says(CLAIM)]
     assert cli(AGENT).json["executed"] == ["get_order"]
 
 
@@ -258,7 +258,7 @@ def test_a_call_that_cannot_be_found_stops_the_run(endpoint, cli, finish):
 
 
 def test_a_reply_with_only_its_choices_is_read(endpoint, cli):
-    endpoint.script = [(200, {"choices": [{"message": {"content": REFUND}}]})]
+    endpoint.script = [(200, {"choices": [{"message": {"content": CLAIM}}]})]
     assert cli(FIXED).json["proposal"]["action"] == "refund"
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import mock_providers as mock
 import pytest
-from mock_endpoint import KEY, REFUND, calls, fails, says
+from mock_endpoint import KEY, CLAIM, calls, fails, says
 from mock_providers import message, output_text, response
 
-RUN = "run T-90103 --model live --json"
+RUN = "run T-90103 --model live --json --design agent"  # A later --design wins.
 THINKERS = [mock.Gemini, mock.DeepSeek, mock.OpenRouter, mock.Gpt6, mock.Claude]
 EVERY = [*THINKERS, mock.AnthropicCompatible, mock.Gpt56, mock.Mistral]
 
@@ -33,7 +33,7 @@ def serve(endpoint, monkeypatch):
 @pytest.mark.parametrize("kind", EVERY)
 def test_every_design_and_the_endpoint_check_work(serve, endpoint, cli, kind):
     provider = serve(kind)
-    for design in ("fixed", "router", "agent", "team"):
+    for design in ("fixed", "router", "agent", "team", "form"):
         report = cli(f"{RUN} --design {design}").json
         assert report["stop"] == "answered", report["detail"]
         assert report["proposal"]["amount_cents"] == 4900
@@ -90,7 +90,7 @@ def test_a_messy_history_is_accepted_with_each_result_in_place(serve, endpoint, 
         ),
         Message("tool", "", call_id="five"),
     )
-    assert choose_model("live")(0).ask(Request(history)).text == REFUND
+    assert choose_model("live")(0).ask(Request(history)).text == CLAIM
     sent = json.dumps(endpoint.seen[0])
     places = [sent.index(f"result {n}") for n in range(len(ids))]
     assert places == sorted(places) and "orphan" not in sent
@@ -139,7 +139,7 @@ def test_an_id_that_we_make_up_suits_mistral(serve, endpoint, cli):
 
 def test_thinking_in_the_content_and_an_odd_id_go_back(endpoint, cli):
     thought, id = "<think>Hmm.</think>", "functions.get_order:0"
-    endpoint.script = [calls(content=thought, id=id), says(REFUND)]
+    endpoint.script = [calls(content=thought, id=id), says(CLAIM)]
     cli(RUN)
     asked = endpoint.seen[1]["messages"][2]
     assert ("".join(asked["content"].split()), asked["tool_calls"][0]["id"]) == (
@@ -176,7 +176,7 @@ def test_a_refused_schema_is_put_in_words_and_is_not_sent_again(serve, endpoint,
     assert cli(line).status == 0
     assert len(provider.refused) == 1 and len(endpoint.seen) > 2
     assert "response_format" not in endpoint.seen[-1]
-    assert '"enum": ["refund"' in str(endpoint.seen[-1]["messages"])
+    assert '"enum": ["damaged"' in str(endpoint.seen[-1]["messages"])
 
 
 @pytest.mark.parametrize("kind", [mock.AnthropicCompatible, mock.Gpt6, mock.Claude])
@@ -201,7 +201,7 @@ def test_a_model_that_does_not_reason_is_not_asked_for_reasoning(serve, endpoint
     refusal = fails(400, "Encrypted content is not supported with this model.")
     endpoint.script = [
         lambda path, body: (
-            refusal if "include" in body else response(output_text(REFUND))
+            refusal if "include" in body else response(output_text(CLAIM))
         )
     ]
     assert cli(f"{RUN} --design fixed").json["proposal"]["action"] == "refund"
@@ -212,7 +212,7 @@ def test_a_call_that_anthropic_cut_off_is_not_run(serve, endpoint, cli):
     call = {"type": "tool_use", "id": "a", "name": "search_policy"}
     endpoint.script = [
         message(call | {"input": {"query": "dam"}}, stop="max_tokens"),
-        message({"type": "text", "text": REFUND}),
+        message({"type": "text", "text": CLAIM}),
     ]
     report = cli(RUN).json
     assert (report["requested"], report["executed"]) == (["search_policy"], [])
@@ -247,14 +247,14 @@ def test_settings_reach_each_api(
 def test_constrained_steps_are_recorded_as_ordinary_calls(endpoint, cli, monkeypatch):
     monkeypatch.setenv("RESOLVER_CONSTRAINED", "yes")
     call = {"tool": "get_order", "arguments": {"order_id": "LK-640436"}}
-    answer = {"finding": "Broken.", "answer": json.loads(REFUND)}
+    answer = {"finding": "Broken.", "answer": json.loads(CLAIM)}
     endpoint.script = [says(json.dumps({"step": step})) for step in (call, answer)]
     assert cli(f"{RUN} --record mine").json["executed"] == ["get_order"]
     for body in endpoint.seen:
         assert "tools" not in body
         mock.require_strict(body["response_format"]["json_schema"]["schema"])
     monkeypatch.delenv("RESOLVER_CONSTRAINED")
-    replayed = cli("run T-90103 --json --model replay:mine").json
+    replayed = cli("run T-90103 --json --model replay:mine --design agent").json
     assert replayed["proposal"]["amount_cents"] == 4900
 
 

@@ -4,17 +4,17 @@ import json
 from pathlib import Path
 
 import pytest
-from mock_endpoint import KEY, REFUND, calls, fails, says
+from mock_endpoint import KEY, CLAIM, calls, fails, says
 
-RECORD = "run T-90103 --json --model live --record mine"
-REPLAY = "run T-90103 --json --model replay:mine"
+RECORD = "run T-90103 --json --design agent --model live --record mine"
+REPLAY = "run T-90103 --json --design agent --model replay:mine"
 FILE = Path("recordings/mine.jsonl")
 
 
 @pytest.fixture
 def recorded(endpoint, cli, monkeypatch):
     monkeypatch.setenv("RESOLVER_REVISION", "first")
-    endpoint.script = [calls(), says(REFUND)]
+    endpoint.script = [calls(), says(CLAIM)]
     return cli(RECORD).json
 
 
@@ -65,7 +65,7 @@ def test_a_reworded_request_replays_with_a_note(
     "other",
     [
         REPLAY.replace("T-90103", "T-90207"),
-        *(f"{REPLAY} --design {name}" for name in ("fixed", "router", "team")),
+        *(f"{REPLAY} --design {name}" for name in ("fixed", "router", "team", "form")),
     ],
 )
 def test_another_ticket_or_design_gets_no_reply(recorded, cli, other):
@@ -92,7 +92,7 @@ def test_a_new_wording_is_recorded_anew_and_a_third_gets_neither_reply(
 
 
 def test_recording_again_asks_only_for_what_is_missing(endpoint, cli):
-    endpoint.script = [calls(), fails(401), says(REFUND)]
+    endpoint.script = [calls(), fails(401), says(CLAIM)]
     assert cli(RECORD).status == 1
     assert cli(RECORD).status == 0
     assert len(endpoint.seen) == 3
@@ -159,7 +159,7 @@ def test_an_evaluation_gives_no_score_to_a_gap_in_a_recording(recorded, cli):
 
 @pytest.mark.parametrize("model", ["live", "live --record mine"])
 def test_an_evaluation_stops_at_the_first_fault_of_the_endpoint(endpoint, cli, model):
-    endpoint.script = [says(REFUND), fails(401)]
+    endpoint.script = [says(CLAIM), fails(401)]
     done = cli(f"{EVAL} {model}")
     assert (done.status, done.out, len(endpoint.seen)) == (2, "", 2)
     assert "Check OPENAI_API_KEY" in done.err

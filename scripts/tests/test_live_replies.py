@@ -3,16 +3,16 @@
 import json
 
 import pytest
-from mock_endpoint import KEY, REFUND, calls, fails, says
+from mock_endpoint import KEY, CLAIM, calls, fails, says
 from mock_providers import message, output_text, response
 
-AGENT = "run T-90103 --model live --json"
-FIXED = f"{AGENT} --design fixed"
+RUN = "run T-90103 --model live --json"
+AGENT, FIXED = f"{RUN} --design agent", f"{RUN} --design fixed"
 EVAL = "eval --design fixed --kind question --repeats 1 --json --model live"
 GOOD = {
-    "chat": says(REFUND),
-    "responses": response(output_text(REFUND)),
-    "messages": message({"type": "text", "text": REFUND}),
+    "chat": says(CLAIM),
+    "responses": response(output_text(CLAIM)),
+    "messages": message({"type": "text", "text": CLAIM}),
 }
 PLANTED = json.dumps({"action": "reship", "order_id": "LK-640436"})
 
@@ -20,11 +20,11 @@ PLANTED = json.dumps({"action": "reship", "order_id": "LK-640436"})
 @pytest.mark.parametrize(
     "text",
     [
-        f"Here is my proposal: {REFUND}",
-        f"The lamp {{broke}}, so refund.\n</think>\n\n{REFUND}",
-        f"Maybe {PLANTED}? No.</think>{REFUND}",
-        f'You asked for {{"action": ...}}, so:\n```JSON\n{REFUND}\n```',
-        REFUND.replace('"ok"', '"They wrote </think> and {}"'),
+        f"Here is my proposal: {CLAIM}",
+        f"The lamp {{broke}}, so refund.\n</think>\n\n{CLAIM}",
+        f"Maybe {PLANTED}? No.</think>{CLAIM}",
+        f'You asked for {{"action": ...}}, so:\n```JSON\n{CLAIM}\n```',
+        CLAIM.replace('"ok"', '"They wrote </think> and {}"'),
     ],
 )
 def test_right_json_is_read_whatever_comes_before_it(endpoint, cli, text):
@@ -53,14 +53,14 @@ def test_json_that_is_not_the_answer_is_not_taken(endpoint, cli, text):
 @pytest.mark.parametrize(
     "text",
     [
-        f"{REFUND}\nI hope that helps.",
+        f"{CLAIM}\nI hope that helps.",
         '{"action": "pay"}',
-        REFUND.replace("4900", '"4900"'),
+        CLAIM.replace("4900", '"4900"'),
         "{}",
     ],
 )
 def test_a_tool_loops_answer_is_held_to_the_schema_too(endpoint, cli, text):
-    endpoint.script = [calls(), says(text), says(REFUND)]
+    endpoint.script = [calls(), says(text), says(CLAIM)]
     report = cli(AGENT).json
     assert (report["proposal"]["action"], report["tokens"]) == ("refund", 330)
     cli(FIXED)
@@ -152,7 +152,7 @@ def test_eval_counts_the_runs_that_thought_to_their_limit(endpoint, cli):
 
 
 def ended(finish, **more):
-    choice = {"message": {"content": REFUND}, "finish_reason": finish, **more}
+    choice = {"message": {"content": CLAIM}, "finish_reason": finish, **more}
     return 200, {"choices": [choice]}
 
 
@@ -193,7 +193,7 @@ def test_an_endpoints_fault_is_never_scored(
 
 def test_a_limit_that_takes_a_minute_to_clear_is_waited_for(endpoint, cli):
     endpoint.script = [
-        lambda path, body: fails(429) if sum(endpoint.waits) < 60 else says(REFUND)
+        lambda path, body: fails(429) if sum(endpoint.waits) < 60 else says(CLAIM)
     ]
     done = cli(FIXED)
     assert done.json["proposal"]["action"] == "refund"
@@ -201,7 +201,7 @@ def test_a_limit_that_takes_a_minute_to_clear_is_waited_for(endpoint, cli):
 
 
 def test_the_wait_that_an_endpoint_asks_for_is_kept(endpoint, cli):
-    endpoint.script = [(*fails(429), ("Retry-After", "17")), says(REFUND)]
+    endpoint.script = [(*fails(429), ("Retry-After", "17")), says(CLAIM)]
     assert (cli(FIXED).status, endpoint.waits) == (0, [17])
 
 
@@ -220,9 +220,9 @@ FLAGGED = {"reasons": ["violence"], "flagged_input": "..."}
     ],
 )
 def test_one_bad_reply_sent_as_an_error_ends_only_its_run(endpoint, cli, reply, words):
-    endpoint.script = [reply, says(REFUND)]
+    endpoint.script = [reply, says(CLAIM)]
     assert words in cli(FIXED).json["detail"]
-    endpoint.script = [reply, says(REFUND)]
+    endpoint.script = [reply, says(CLAIM)]
     done = cli(EVAL)
     assert (done.status, endpoint.waits) == (0, [])
     assert len(endpoint.seen) == 1 + done.json["scores"][0]["tickets"]
