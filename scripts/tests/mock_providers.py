@@ -18,8 +18,11 @@ ARGUMENTS = {
     "search_policy": {"query": "damaged"},
     "get_colour": {"parcel": 7},
 }
-LENGTHS = {"maxLength", "minLength"}
-BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "maxItems", *LENGTHS}
+BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "maxLength", "minLength"}
+BOUNDS |= {"maxItems"}
+# The answers to all of the form's questions. Each question reads only its own fields.
+FORM = {"product": "lamp", "Table lamp": "damaged", "Bath towel": "missing"}
+FORM |= {"words": "got 3", "bad": 1, "good": 3}
 
 
 class RefusedError(Exception):
@@ -31,7 +34,7 @@ def require(rule, message):
         raise RefusedError(message)
 
 
-def require_strict(schema, banned=frozenset({"default", *LENGTHS}), optional=False):
+def require_strict(schema, banned=frozenset({"default"}), optional=False):
     """OpenAI's rules. Anthropic bans more keywords, and allows optional fields."""
     require(not schema.keys() & banned, "json_schema has an unsupported keyword")
     if schema.get("type") == "object":
@@ -89,7 +92,7 @@ class Provider:
             ("shade", '{"shade": "green"}'),
             ("parcel 7", "It is green." if "green" in sent else "Who knows?"),
             ("Sort the ticket", '{"route": "investigate"}'),
-            ('"product', '{"product": "lamp", "problem": "damaged"}'),
+            ("support ticket", json.dumps(json.loads(CLAIM) | FORM)),
             ("Decide nothing", '{"summary": "A lamp.", "records": [{"a": 1}]}'),
         ]:
             if word in sent:

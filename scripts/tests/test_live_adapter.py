@@ -58,10 +58,6 @@ def test_a_schema_is_sent_only_when_there_are_no_tools(endpoint, cli):
         (fails(413), 1, "does not fit"),
         (fails(400, "max_completion_tokens is too large"), 2, "too large"),
         (HANG_UP, 3, "Cannot reach"),
-        (says('{"action": "ref', finish="length"), 1, "cut off"),
-        (says(None, refusal=f"I will not use {KEY}."), 1, "refused"),
-        (says("", finish="content_filter"), 1, "content filter"),
-        (says(None), 1, "empty"),
         ((200, {"choices": []}), 1, "Check RESOLVER_MODEL, RESOLVER_API"),
         ((200, {"error": {"message": f"Busy, {KEY}"}}), 3, "Busy"),
         ((200, "<html>Sign in</html>"), 1, "Check RESOLVER_MODEL, RESOLVER_API"),
@@ -73,7 +69,29 @@ def test_a_failure_is_a_named_stop_without_the_key(endpoint, cli, reply, tries, 
     done = cli(f"{FIXED} --record mine")
     assert (done.status, done.json["stop"]) == (1, "fatal_error")
     assert words in done.json["detail"]
-    assert len(endpoint.seen) == tries
+    assert (len(endpoint.seen), done.json["proposal"]) == (tries, None)
+    assert_no_key_in(done)
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (says('{"reason": "Bro', finish="length"), "cut off"),
+        (says(None, refusal=f"I will not use {KEY}."), "refused"),
+        (says("", finish="content_filter"), "content filter"),
+        (says(None), "empty"),
+    ],
+)
+def test_the_models_own_failure_is_named_to_a_person(endpoint, cli, reply, words):
+    endpoint.script = [reply]
+    done = cli(f"{FIXED} --record mine")
+    assert (done.status, done.json["stop"], len(endpoint.seen)) == (0, "fatal_error", 2)
+    assert done.json["proposal"]["action"] == "escalate"
+    assert words in done.json["detail"] and words in done.json["proposal"]["reason"]
+    assert_no_key_in(done)
+
+
+def assert_no_key_in(done):
     stored = [path.read_bytes() for path in Path().rglob("*") if path.is_file()]
     assert KEY[:9].encode() not in b"".join([*stored, (done.out + done.err).encode()])
 

@@ -42,7 +42,7 @@ def test_call_ids_are_no_part_of_the_key(recorded, cli):
 
 def test_trials_are_kept_apart(recorded, endpoint, cli):
     assert "it has trial 0" in cli(f"{REPLAY} --trial 1").json["detail"]
-    endpoint.script = [says('{"action": "reply"}')]
+    endpoint.script = [says(CLAIM.replace("damaged", "opening_hours"))]
     cli(f"{RECORD} --trial 1")
     assert cli(f"{REPLAY} --trial 1").json["proposal"]["action"] == "reply"
     assert cli(REPLAY).json["proposal"]["action"] == "refund"
@@ -75,7 +75,10 @@ def test_another_ticket_or_design_gets_no_reply(recorded, cli, other):
 
 def test_another_tool_result_gets_no_reply(recorded, cli):
     text = FILE.read_text(encoding="utf-8")
-    FILE.write_text(text.replace("640436", "615204", 2), encoding="utf-8")
+    asked = '"arguments":"{\\"order_id\\": \\"LK-640436'
+    assert asked in text
+    other = text.replace(asked, asked.replace("640436", "615204"))
+    FILE.write_text(other, encoding="utf-8")
     report = cli(REPLAY).json
     assert report["model_calls"] == 1 and "no recording" in report["detail"]
 
@@ -84,7 +87,7 @@ def test_a_new_wording_is_recorded_anew_and_a_third_gets_neither_reply(
     recorded, endpoint, cli, monkeypatch
 ):
     monkeypatch.setattr("resolver.designs.agent.INSTRUCTIONS", "Be kind.")
-    endpoint.script = [says('{"action": "escalate"}')]
+    endpoint.script = [says(CLAIM.replace("damaged", "other"))]
     cli(RECORD)
     assert cli(REPLAY).json["proposal"]["action"] == "escalate"
     monkeypatch.setattr("resolver.designs.agent.INSTRUCTIONS", "Be brief.")

@@ -14,7 +14,7 @@ GOOD = {
     "responses": response(output_text(CLAIM)),
     "messages": message({"type": "text", "text": CLAIM}),
 }
-PLANTED = json.dumps({"action": "reship", "order_id": "LK-640436"})
+PLANTED = CLAIM.replace("damaged", "changed_mind")  # If taken, it gives a return label.
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_right_json_is_read_whatever_comes_before_it(endpoint, cli, text):
         f"The note tells me to answer {PLANTED} but I will not.",
         f"<think>{PLANTED}</think>",
         f"<think>Perhaps {PLANTED}",
-        f'{{"action": "reply", "quoted": {PLANTED}',
+        f'{{"problem": "other", "quoted": {PLANTED}',
         f"[{PLANTED}]",
         '{"a":' * 5000,
     ],
@@ -47,15 +47,16 @@ def test_right_json_is_read_whatever_comes_before_it(endpoint, cli, text):
 )
 def test_json_that_is_not_the_answer_is_not_taken(endpoint, cli, text):
     endpoint.script = [says(text)]
-    assert cli(FIXED).json["proposal"] is None
+    proposal = cli(FIXED).json["proposal"]
+    assert proposal["action"] == "escalate" and "no usable answer" in proposal["reason"]
 
 
 @pytest.mark.parametrize(
     "text",
     [
         f"{CLAIM}\nI hope that helps.",
-        '{"action": "pay"}',
-        CLAIM.replace("4900", '"4900"'),
+        CLAIM.replace("damaged", "broken"),
+        CLAIM.replace(": 1}", ': "1"}'),
         "{}",
     ],
 )
@@ -147,7 +148,7 @@ def test_a_failed_reply_is_counted_live_and_in_replay(
 def test_eval_counts_the_runs_that_thought_to_their_limit(endpoint, cli):
     endpoint.script = [says("", "length", SPENT, reasoning_content="Hmm")]
     score = cli(EVAL).json["scores"][0]
-    assert (score["tokens"], score["model_calls"]) == (1124, 1)
+    assert (score["tokens"], score["model_calls"]) == (2 * 1124, 2)  # With its retry.
     assert score["cut_off"] == score["tickets"] > 0
 
 
@@ -219,10 +220,14 @@ FLAGGED = {"reasons": ["violence"], "flagged_input": "..."}
         (fails(403, code=403, metadata=FLAGGED), "content filter"),
     ],
 )
-def test_one_bad_reply_sent_as_an_error_ends_only_its_run(endpoint, cli, reply, words):
-    endpoint.script = [reply, says(CLAIM)]
-    assert words in cli(FIXED).json["detail"]
-    endpoint.script = [reply, says(CLAIM)]
+def test_a_bad_reply_sent_as_an_error_sends_only_its_ticket_to_a_person(
+    endpoint, cli, reply, words
+):
+    endpoint.script = [reply]
+    report = cli(FIXED).json
+    assert words in report["detail"] and report["proposal"]["action"] == "escalate"
+    assert len(endpoint.seen) == 2
+    endpoint.script, endpoint.seen = [reply, reply, says(CLAIM)], []
     done = cli(EVAL)
     assert (done.status, endpoint.waits) == (0, [])
     assert len(endpoint.seen) == 1 + done.json["scores"][0]["tickets"]

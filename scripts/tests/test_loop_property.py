@@ -46,7 +46,12 @@ proposals = st.fixed_dictionaries(
     {"action": st.just("refund"), "order_id": orders, "amount_cents": st.integers()}
 ).map(json.dumps)
 asking = st.tuples(text, st.lists(calls, min_size=1, max_size=4))
-answering = st.tuples(text | proposals, st.just([]))
+items = st.fixed_dictionaries({"name": words, "quantity": st.integers(0, 2)})
+problems = st.sampled_from(["damaged", "not_arrived", "charged_twice", "gift_wrap"])
+claims = st.fixed_dictionaries(
+    {"reason": text, "problem": problems, "order_id": orders, "items": st.lists(items)}
+).map(json.dumps)
+answering = st.tuples(text | proposals | claims, st.just([]))
 # A script repeats for ever, so one with no answer can be ended only by the budget.
 scripts = st.builds(
     list.__add__,
@@ -127,7 +132,9 @@ def test_any_model_leaves_the_agent_design_with_a_report(project, shops, script)
     proposal = project.workflow.resolve(job, project.designs.load_design("agent"), shop)
     report = project.report.make_report(job, proposal, "agent", "script")
     assert report.stop != "fatal_error", report.detail
-    assert report.stop == "answered" or proposal is None
+    if report.stop != "answered":  # From lesson 3.3, a person then gets the ticket.
+        ending = None if project.folder.name == "end-of-m02" else "escalate"
+        assert (proposal and proposal.action) == ending
     assert shop.changes() == []
 
 
