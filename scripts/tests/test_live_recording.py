@@ -42,7 +42,8 @@ def test_call_ids_are_no_part_of_the_key(recorded, cli):
 
 def test_trials_are_kept_apart(recorded, endpoint, cli):
     assert "it has trial 0" in cli(f"{REPLAY} --trial 1").json["detail"]
-    endpoint.script = [says(CLAIM.replace("damaged", "opening_hours"))]
+    question = {"reason": "", "problem": "gift_wrap", "order_id": None, "items": []}
+    endpoint.script = [says(json.dumps(question))]
     cli(f"{RECORD} --trial 1")
     assert cli(f"{REPLAY} --trial 1").json["proposal"]["action"] == "reply"
     assert cli(REPLAY).json["proposal"]["action"] == "refund"

@@ -35,7 +35,8 @@ def wait_or_raise(error: Exception, request: Request, tries: int) -> None:
             spent = Reply(tokens_in=request.tokens())
             raise NoAnswer("The endpoint could not read the reply.", spent=spent)
         if re.search(FILTERED, said):
-            raise NoAnswer("A content filter refused. A person must take over.")
+            why = "A content filter refused. A person must take over."
+            raise NoAnswer(why, spent=Reply())  # It counts as a reply, at no cost.
         if re.search(TOO_LONG, said):
             raise NoAnswer("The conversation does not fit in the model's context.")
     if status in (401, 403):  # Never quoted: it may show part of the key.
