@@ -1,5 +1,6 @@
 """Shared fixtures, and the rule that a skipped test is a failed test."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -12,6 +13,13 @@ from labs.curriculum.course import load_course
 
 pytest_plugins = ["loop_project", "mock_endpoint", "site_browser"]
 SCRIPTS = Path(__file__).resolve().parent.parent
+
+
+def pytest_sessionstart(session):
+    """Compile once what hundreds of processes import. Many may not save bytecode."""
+    if not hasattr(session.config, "workerinput"):
+        for package in [SCRIPTS / "labs", *SCRIPTS.parent.glob("snapshots/*/resolver")]:
+            compileall.compile_dir(package, quiet=2)
 
 
 def refuse_skip(report):

@@ -12,6 +12,7 @@ from labs.curriculum.steps import files_at, starter, write_files
 from labs.pages.catalog import all_pages
 from labs.pages.refresh import refresh, tier_of
 from labs.proofs.prove import prove
+from labs.runtime.envs import cached_python, make_venv
 from labs.sync.drift import find_drift, stored_steps
 from labs.verify.states import verify_step
 
@@ -22,6 +23,12 @@ def case(value, name, tier):
     return pytest.param(
         value, id=name, marks=[getattr(pytest.mark, tier)] if tier else []
     )
+
+
+def packages_of(python):
+    """The name and version of each package in an environment."""
+    found = python.parents[1].glob("**/site-packages/*.dist-info")
+    return {folder.name for folder in found}
 
 
 @pytest.fixture(scope="session")
@@ -61,8 +68,13 @@ def test_the_state_is_green_with_its_declared_count(step, memo):
 
 @pytest.mark.course
 @pytest.mark.parametrize("step", stored_steps(COURSE))
-def test_its_own_requirements_are_enough_in_a_fresh_environment(step, memo):
-    faults = verify_step(COURSE, step, memo, fresh=True).faults
+def test_its_own_requirements_are_enough_in_a_fresh_environment(step, memo, tmp_path):
+    """If it gets just the packages that the cached one has, one run serves for both."""
+    requirements = stored_steps(COURSE)[step] / "requirements.txt"
+    new = packages_of(make_venv(tmp_path / ".venv", requirements))
+    assert any(name.startswith("pytest-") for name in new)
+    differs = new != packages_of(cached_python(requirements))
+    faults = verify_step(COURSE, step, memo, fresh=differs).faults
     assert not faults, "\n".join(faults)
 
 

@@ -36,13 +36,13 @@ HOSTILE = "\x1b[2J\x1b]0;hi\x07\u202e[bold]x[/b]"
 
 
 @pytest.fixture(params=STEPS)
-def resolver(request, tmp_path, tmp_path_factory, monkeypatch):
+def resolver(request, tmp_path, monkeypatch):
     """Runs `python -m resolver` in an empty folder, and refuses any traceback."""
     monkeypatch.chdir(tmp_path)
     foreign = ("OPENAI_", "RESOLVER_", "PYTHON")
     env = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
     env["PYTHONPATH"] = str(SNAPSHOTS / request.param)
-    env["PYTHONPYCACHEPREFIX"] = str(tmp_path_factory.getbasetemp() / "bytecode")
+    env["PYTHONDONTWRITEBYTECODE"] = "1"
 
     def run(*arguments, status=0, encoding="utf-8", stdout=subprocess.PIPE):
         done = subprocess.run(

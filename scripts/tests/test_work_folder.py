@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from once_only import APPROVE, ONE_REFUND, ROOT, Project
@@ -22,9 +23,20 @@ def saved(tmp_path_factory):
 
 
 @pytest.fixture
-def project(saved, tmp_path):
-    shutil.copytree(saved / "work", tmp_path / "work")
-    return Project(tmp_path)
+def project(saved, cli):
+    """A copy, in the folder where `cli` runs."""
+    shutil.copytree(saved / "work", "work")
+    return Project(Path.cwd())
+
+
+@pytest.fixture
+def refused(cli):
+    def run(line):
+        done = cli(line)
+        assert done.status == 2, done.out + done.err
+        return done
+
+    return run
 
 
 def contents(project):
@@ -33,7 +45,9 @@ def contents(project):
 
 @pytest.mark.parametrize("name", ["shop.db", "workflow.db"])
 @pytest.mark.parametrize("loss", ["deleted", "emptied", "older", "no rows"])
-def test_a_lost_file_is_named_until_it_is_put_back(project, saved, name, loss):
+def test_a_lost_file_is_named_until_it_is_put_back(
+    project, saved, cli, refused, name, loss
+):
     file = project.folder / "work" / name
     if loss == "deleted":
         file.unlink()
@@ -44,13 +58,13 @@ def test_a_lost_file_is_named_until_it_is_put_back(project, saved, name, loss):
         file.write_bytes(older if loss == "older" else b"")
     before = contents(project)
     # One opens the shop first, and the other only the records.
-    for command in (["run", "T-90207"], ["runs"]):
-        said = project.run(*command, status=2).stderr
+    for command in ("run T-90207", "runs"):
+        said = refused(command).err
         assert said.startswith(f"work/{name} was lost") and "reset --data" in said
     assert contents(project) == before
     if loss == "deleted":
         shutil.copy(saved / "work" / name, file)
-        project.run("changes")
+        assert cli("changes").status == 0
         assert project.changes() == ONE_REFUND
 
 
@@ -68,22 +82,22 @@ def test_the_empty_files_that_a_first_start_may_leave_are_no_loss(tmp_path):
 
 
 @pytest.mark.parametrize("damage", ["'{'", "NULL", "CAST(x'ff' AS TEXT)"])
-def test_a_damaged_report_hides_no_other_run(project, damage):
+def test_a_damaged_report_hides_no_other_run(project, cli, refused, damage):
     project.sql("workflow.db", f"UPDATE runs SET report = {damage} WHERE n = 1")
-    listed = project.run("runs", status=2)
-    assert "R-0002" in listed.stdout and "report of R-0001" in listed.stderr
-    assert project.json("approve", "R-0002", "--by", "lead")["stage"] == "done"
+    listed = refused("runs")
+    assert "R-0002" in listed.out and "report of R-0001" in listed.err
+    assert cli("approve R-0002 --by lead --json").json["stage"] == "done"
 
 
-def test_a_damaged_case_hides_no_other_run(project):
+def test_a_damaged_case_hides_no_other_run(project, refused):
     project.sql("workflow.db", "UPDATE cases SET body = '{' WHERE run_id = 'R-0001'")
-    listed = project.run("runs", status=2).stdout
+    listed = refused("runs").out
     assert "unreadable" in listed and "awaiting_approval" in listed
 
 
-def test_a_file_that_is_no_database_is_named_and_kept(project):
+def test_a_file_that_is_no_database_is_named_and_kept(project, refused):
     (project.folder / "work/shop.db").write_text("not a database, but long enough")
-    said = project.run("changes", status=2).stderr
+    said = refused("changes").err
     assert "shop.db" in said and "Keep the file" in said
 
 
@@ -120,16 +134,16 @@ assert main(["run", "--customer", "C-50533", "--text", "Hello " * 600]) == 2
 
 
 @pytest.mark.parametrize("value", ["[" * 2000, "9" * 5000, "0x" + "f" * 5000], ids=len)
-def test_a_tickets_file_past_the_parsers_limits_is_refused(tmp_path, value):
-    (tmp_path / "mine.toml").write_text(f"format = {value}\n")
-    said = Project(tmp_path).run("tickets", "--tickets", "mine.toml", status=2).stderr
+def test_a_tickets_file_past_the_parsers_limits_is_refused(refused, value):
+    Path("mine.toml").write_text(f"format = {value}\n")
+    said = refused("tickets --tickets mine.toml").err
     assert "nested too deeply" in said
 
 
 @pytest.mark.parametrize("value", ["[" * 2000, "9" * 5000], ids=["deep", "long"])
-def test_an_argument_past_the_parsers_limits_is_invalid(project, value):
-    done = project.run("call", "get_order", f"order_id={value}", status=1)
-    assert "Invalid arguments" in done.stdout
+def test_an_argument_past_the_parsers_limits_is_invalid(cli, value):
+    done = cli(f"call get_order order_id={value}")
+    assert done.status == 1 and "Invalid arguments" in done.out
 
 
 def test_copies_of_a_note_push_no_other_note_out(tmp_path):
