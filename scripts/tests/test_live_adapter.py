@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 from mock_endpoint import (
+    CLAIM,
     HANG_UP,
     KEY,
     ORDER,
-    CLAIM,
     ROOT,
     SILENCE,
     calls,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mock_providers as mock
 import pytest
-from mock_endpoint import KEY, CLAIM, calls, fails, says
+from mock_endpoint import CLAIM, KEY, calls, fails, says
 from mock_providers import message, output_text, response
 
 RUN = "run T-90103 --model live --json --design agent"  # A later --design wins.

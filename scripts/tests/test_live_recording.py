@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from mock_endpoint import KEY, CLAIM, calls, fails, says
+from mock_endpoint import CLAIM, KEY, calls, fails, says
 
 RECORD = "run T-90103 --json --design agent --model live --record mine"
 REPLAY = "run T-90103 --json --design agent --model replay:mine"

@@ -1,9 +1,8 @@
 """Untidy replies are read, failed ones are counted, and faults go to their owner."""
 
-import json
 
 import pytest
-from mock_endpoint import KEY, CLAIM, calls, fails, says
+from mock_endpoint import CLAIM, KEY, calls, fails, says
 from mock_providers import message, output_text, response
 
 RUN = "run T-90103 --model live --json"
