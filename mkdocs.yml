@@ -57,6 +57,7 @@ extra_javascript:
   - assets/site.js
   - assets/search.js
   - assets/saved.js
+  - assets/diagrams.js
   - assets/viewer.js
   - assets/exercise.js
   - assets/play.js

@@ -5,7 +5,6 @@ from labs.curriculum.shipped import course_files
 from labs.curriculum.steps import Files, plain
 from labs.site.changes import changes_page
 from labs.site.charts import chart_html
-from labs.site.diagrams.drawing import for_page
 from labs.site.dialect import adapt
 from labs.site.downloads import downloads, with_downloads
 from labs.site.exercises import exercise_files, exercise_html
@@ -63,8 +62,7 @@ def _page(course: Course, path: str, text: str, full: bool) -> str:
             case "chart":
                 return chart_html(course, value, path)
             case "mermaid":
-                pictures = for_page(value) if full else []
-                return render("diagram.html", path, source=value, pictures=pictures)
+                return render("diagram.html", path, source=value, words="", full=full)
             case "solve":
                 exercise = course.exercise(value)
                 if course.page(course.lesson_of(exercise)) == course.root / path:

@@ -34,6 +34,12 @@ PACKAGES = {
         "sWglhJn3zyE3fUOwiH5KEg==",
         ["dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", "LICENSE"],
     ),
+    "mermaid": Package(
+        "@mermaid-js/tiny@11.17.2",
+        "PmFr1c5cSfNf5AngLLR98DrbvR4U5KeD7I+hQkGqG5w5Veu3QT4dG0qu9f99cpn/"
+        "sKj2XxRBK0q7EL6hr9NY/A==",
+        ["dist/mermaid.tiny.js", "LICENSE"],
+    ),
     "ace": Package(
         "ace-builds@1.45.2",
         "a0IADaETGBnBW5CIkniUJn7F+NyTuHWKqlv1A8FXaMmFflJsMGnU3TzkiyslInqI"

@@ -1,5 +1,5 @@
-// What every page needs: copy buttons that take only what can be pasted, tables and
-// diagrams that fit the screen, and the labels and keyboard access that the theme lacks.
+// What every page needs: copy buttons that take only what can be pasted, tables
+// that fit the screen, and the labels and keyboard access that the theme lacks.
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
 
@@ -45,31 +45,12 @@
     }
   }
 
-  // A diagram comes in several widths. The widest that can be read here is shown.
-  const SMALLEST = 0.8; // of a picture's own size
-  function fitDiagrams() {
-    for (const figure of all(".diagram")) {
-      const forms = [...figure.children];
-      const fitting = forms.find((form) => form.firstChild.viewBox.baseVal.width * SMALLEST <= figure.clientWidth);
-      for (const form of forms) form.hidden = form !== (fitting ?? forms.at(-1));
-      figure.nextElementSibling.hidden = Boolean(fitting);
-    }
-  }
-  for (const figure of all(".diagram")) {
-    const button = document.createElement("button");
-    Object.assign(button, { className: "button choice", textContent: "Enlarge the diagram", ariaPressed: false });
-    button.onclick = () => (button.ariaPressed = figure.classList.toggle("enlarged"));
-    figure.after(button);
-  }
-  fitDiagrams();
-
   // Whatever still scrolls sideways fades at the edge that has more.
   const markEdge = (box) =>
     box.classList.toggle("cut-off", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
 
   function mendAccess() {
     fitTables();
-    fitDiagrams();
     for (const box of all("pre > code, .md-typeset__scrollwrap, .scrolls")) {
       if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) {
         box.tabIndex = 0;

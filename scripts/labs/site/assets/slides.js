@@ -7,6 +7,7 @@
     }
   }
 
+  await window.diagramsDrawn; // reveal.js hides the slides, and a hidden frame has no size.
   if (window.Reveal) {
     document.querySelector("#deck").classList.add("reveal");
     await Reveal.initialize({

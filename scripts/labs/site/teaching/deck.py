@@ -12,7 +12,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from markupsafe import Markup
 
 from labs.curriculum.manifest import Exercise
-from labs.site.diagrams.drawing import pictures_of
+from labs.site.render import render
 from labs.site.teaching.blocks import (
     commands_in,
     exercise_at,
@@ -29,7 +29,6 @@ from labs.site.teaching.pieces import ROOM, Piece, code, cut, inline, prose, tab
 SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z`*])")
 LONGEST_CAPTION = 170
 SHORTEST_POINT = 70
-WIDTH = 1168  # of a slide's body, in pixels
 
 
 @dataclass
@@ -47,7 +46,7 @@ def slides_of(
 ) -> list[Slide]:
     """The slides for a lesson's Markdown. `folder` is the way to its images.
 
-    Without `draw`, which needs Node.js, a diagram's slide has its words.
+    Without `draw`, which needs Mermaid, a diagram's slide has its words.
     """
     (title, opening), *sections = sections_of(page)
     said = [words_of(block) for block in opening if is_prose(block)]
@@ -181,16 +180,12 @@ class _Section:
 
 
 def _diagram(block: Node, draw: bool) -> Piece:
-    """The picture whose words come out largest, at up to twice their size."""
+    """A frame for diagrams.js to draw in, or else the diagram in words."""
     words = prose(words_of(block.next_sibling) if block.next_sibling else "").html
-    pictures = pictures_of(block.content) if draw else []
-    if not pictures:
-        return Piece(Markup('<div class="picture">{}</div>').format(words), ROOM)
-    best = max(pictures, key=lambda each: min(WIDTH / each.width, ROOM / each.height))
-    html = Markup(
-        '<div class="picture" role="img" aria-label="{}" style="--own: {}px">{}</div>'
-    )
-    return Piece(html.format(words.striptags(), best.width, best.svg), ROOM)
+    if not draw:
+        return Piece(words, ROOM)
+    values = {"source": block.content, "words": words.striptags(), "full": True}
+    return Piece(Markup(render("diagram.html", "", **values)), ROOM)
 
 
 def _caption(text: str) -> list[Piece]:

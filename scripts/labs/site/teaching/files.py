@@ -31,8 +31,11 @@ def teaching_files(course: Course, full: bool) -> Files:
 
 def deck_files(course: Course, with_player: bool) -> Files:
     """Each lesson's deck. The player, reveal.js, and the diagrams need npm."""
-    player = npm_files(PACKAGES["reveal"]) if with_player else {}
-    files = {f"vendor/reveal/{name}": content for name, content in player.items()}
+    files = {
+        f"vendor/{folder}/{name}": content
+        for folder in (["reveal", "mermaid"] if with_player else [])
+        for name, content in npm_files(PACKAGES[folder]).items()
+    }
     for part in outline(course):
         bank = questions_of(course, part.unit).values()
         for stop in part.stops:

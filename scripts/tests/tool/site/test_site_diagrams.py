@@ -1,113 +1,65 @@
-"""The site draws what Mermaid, and so GitHub, reads in a diagram."""
-
-import re
+"""Mermaid draws each diagram, so that it can be read and moves nothing."""
 
 import pytest
-from built_site import Html
+from built_site import page_names
+from site_browser import ONLY_CHROMIUM, PHONE, lesson_page
 
-from labs.curriculum.course import load_course
-from labs.curriculum.shipped import course_files
-from labs.site.diagrams.drawing import for_page, pictures_of
-from labs.site.diagrams.reading import UnknownLineError, read_diagram
-from labs.site.vendor import Package, npm_files
-
-COURSE = load_course()
-SOURCES = [
-    source
-    for path in course_files(COURSE)
-    if path.endswith(".md")
-    for source in re.findall(
-        r"(?ms)^```mermaid\n(.*?)^```", (COURSE.root / path).read_text("utf-8")
-    )
-]
-MERMAID = Package(
-    "@mermaid-js/tiny@11.17.2",
-    "PmFr1c5cSfNf5AngLLR98DrbvR4U5KeD7I+hQkGqG5w5Veu3QT4dG0qu9f99cpn/"
-    "sKj2XxRBK0q7EL6hr9NY/A==",
-    ["dist/mermaid.tiny.js"],
-)
-# The numbers are Mermaid's, for the kinds of line in a sequence.
-AS_MERMAID_READS = """async (source) => {
-  await mermaid.parse(source);
-  const { db } = await mermaid.mermaidAPI.getDiagramFromText(source);
-  if (db.getActors) {
-    const lines = { 0: "solid", 1: "dashed", 2: "note", 4: "lost" };
-    return [
-      Object.fromEntries([...db.getActors()].map(([id, a]) => [id, a.description])),
-      db.getMessages().map((m) => [m.from, m.to, m.message, lines[m.type], false]),
-      {},
-    ];
-  }
-  const groups = Object.fromEntries(
-    db.getSubGraphs().map((g) => [g.id, [g.title, g.nodes.toSorted()]]));
-  const nodes = [...db.getVertices()].filter(([id]) => !groups[id]);
-  const lines = { normal: "solid", dotted: "dashed" };
-  return [
-    Object.fromEntries(nodes.map(([id, node]) => [id, node.text])),
-    db.getEdges().filter((e) => e.stroke !== "invisible").map((e) =>
-      [e.start, e.end, e.text, lines[e.stroke], e.type.startsWith("double")]),
-    groups,
-  ];
+pytestmark = pytest.mark.browser
+# For each diagram: its shape, the size of its words, and how much of it is in sight.
+MEASURE = """async () => {
+  await diagramsDrawn;
+  return [...document.querySelectorAll(".diagram")].map((frame) => {
+    frame.click();
+    const svg = frame.querySelector("svg"), box = svg.getBoundingClientRect();
+    const words = getComputedStyle(svg.querySelector("p, .messageText")).fontSize;
+    return {
+      is_row: box.width > box.height,
+      words: parseFloat(words) * box.width / svg.viewBox.baseVal.width,
+      in_sight: frame.clientWidth / box.width,
+    };
+  });
 }"""
 
 
-def test_each_diagram_of_the_course_can_be_drawn():
-    assert len(SOURCES) > 30
-    assert all(read_diagram(source).links for source in SOURCES)
+@ONLY_CHROMIUM
+def test_each_diagram_can_be_read_on_a_phone(visit, full_site):
+    page, drawn = visit("index.html", viewport=PHONE), []
+    assert not [url for url in page.requested if "mermaid" in url]
+    for name in (n for n in page_names(full_site) if not n.startswith("slides/")):
+        if 'class="diagram ' in (full_site / name).read_text(encoding="utf-8"):
+            page.goto(name)
+            drawn += [(name, each) for each in page.evaluate(MEASURE)]
+    assert len(drawn) > 30
+    assert [d for d in drawn if d[1]["words"] < 11.9 or d[1]["in_sight"] < 0.8] == []
 
 
-@pytest.mark.parametrize(
-    ("before", "line", "after"),
-    [
-        ("", "pie", ""),
-        ("", "flowchart LR", ""),
-        ("", "sequenceDiagram", ""),
-        ("flowchart LR", "a ==> b", ""),
-        ("flowchart LR", "a((Round)) --> b", ""),
-        ("flowchart LR", "a[One<br>two] --> b", ""),
-        ("flowchart LR", "a[Words} --> b", ""),
-        ("flowchart LR", "a[/Words] --> b", ""),
-        ("flowchart LR\na --> b", "style a fill:red", ""),
-        ("flowchart LR\na --> b", "end", ""),
-        ("flowchart LR", "subgraph one", "a --> b"),
-        ("flowchart LR", "subgraph one", "end\na --> one"),
-        ("flowchart LR\nsubgraph one", "subgraph two", ""),
-        ("flowchart LR\nsubgraph one\na\nend\nsubgraph two", "b --> one", "end"),
-        ("flowchart LR\nsubgraph one\na\nend\nsubgraph two", "a --> b", "end"),
-        ("sequenceDiagram", "A->>A: To itself", ""),
-        ("sequenceDiagram", "loop Each day", ""),
-    ],
-)
-def test_what_cannot_be_drawn_is_named_and_stays_text(before, line, after, capsys):
-    source = f"{before}\n{line}\n{after}\n"
-    with pytest.raises(UnknownLineError, match=f": {re.escape(line)}$"):
-        read_diagram(source)
-    assert for_page(source) == [] and line in capsys.readouterr().out
+def test_a_row_becomes_a_column_on_a_phone(visit):
+    for options, is_row in (({}, True), ({"viewport": PHONE}, False)):
+        [drawn] = visit(lesson_page("m01-l4"), **options).evaluate(MEASURE)
+        assert drawn["is_row"] == is_row
 
 
-@pytest.mark.browser
-def test_each_diagram_says_what_it_says_in_mermaid(chromium):
-    with chromium.new_context() as context:
-        page = context.new_page()
-        page.add_script_tag(content=npm_files(MERMAID)["mermaid.tiny.js"].decode())
-        for source in SOURCES:
-            nodes, links, groups = page.evaluate(AS_MERMAID_READS, source)
-            ours = read_diagram(source)
-            assert {name: node.words for name, node in ours.nodes.items()} == nodes
-            assert [list(link) for link in ours.links] == links
-            assert {n: [t, sorted(m)] for n, (t, m) in ours.groups.items()} == groups
-            said = [*nodes.values(), *(link[2] for link in links)]
-            said += [title for title, _ in groups.values()]
-            for picture in pictures_of(source):
-                shown = "".join(Html(str(picture.svg)).text.split())
-                assert all("".join(words.split()) in shown for words in said), source
-                assert picture.svg.count('class="edge') == sum(
-                    link[3] != "note" for link in links
-                )
+@ONLY_CHROMIUM
+@pytest.mark.parametrize("place", ["in view", "above"])
+def test_nothing_moves_when_a_diagram_arrives(visit, place):
+    page, held = visit("index.html", viewport=PHONE), []
+    page.route("**/mermaid.tiny.js", lambda route: held.append(route))
+    with page.expect_request("**/mermaid.tiny.js"):
+        page.goto(lesson_page("m01-l2"), wait_until="domcontentloaded")
+    words = page.get_by_text("In words:")
+    top = 600 if place == "in view" else -20
+    words.evaluate("(p, top) => scrollBy(0, p.getBoundingClientRect().y - top)", top)
+    held[0].continue_()
+    page.locator(f".diagram{'.held' if top > 0 else ':not(.held)'} svg").wait_for()
+    assert words.bounding_box()["y"] == pytest.approx(top, abs=2)
 
 
-@pytest.mark.browser
-def test_the_words_of_a_diagram_stay_text():
-    words = r"R&D's \N &lt;b> é"
-    for source in (f'flowchart TD\na["{words}"]', f"sequenceDiagram\nA->>B: {words}"):
-        assert words in Html(str(for_page(source)[0].svg)).text
+def test_a_diagram_follows_the_dark_mode(visit):
+    page = visit(lesson_page("m01-l2"))
+    for _ in ("light", "dark"):
+        ours, theirs = (
+            page.locator(place).first.evaluate("p => getComputedStyle(p).color")
+            for place in (".diagram .node p", "article > p:not([class])")
+        )
+        assert ours == theirs
+        page.locator("[data-md-component=palette] label:visible").click()

@@ -98,13 +98,6 @@ def test_the_next_link_leads_to_the_next_lesson(visit):
     assert page.locator("h1").inner_text().startswith("1.2")
 
 
-def test_a_wide_diagram_becomes_a_column_on_a_phone(visit):
-    for options, is_row in (({}, True), ({"viewport": PHONE}, False)):
-        page = visit(lesson_page("m01-l4"), **options)
-        box = page.locator(".diagram svg:visible").bounding_box()
-        assert (box["width"] > box["height"]) == is_row
-
-
 def test_the_viewer_steps_by_button_and_by_key(visit):
     page = visit(lesson_page("m03-l3"))
     shown = page.locator(".viewer-step:visible")
@@ -125,7 +118,7 @@ def test_a_page_is_whole_without_scripts(browser, full_site):
         page = context.new_page()
         page.goto((full_site / lesson_page("m04-l3")).as_uri())
         assert page.locator(".viewer").get_by_text("The process dies").is_visible()
-        assert page.locator(".diagram svg").get_by_text("crash").is_visible()
+        assert page.get_by_text("In words:").first.is_visible()
 
 
 def test_markup_in_a_ticket_shows_as_text(visit, tmp_path):
@@ -153,7 +146,7 @@ def test_zensical_builds_the_same_site(visit, full_site):
     page = visit(lesson_page("m04-l3"), path_of_site="some/zensical")
     assert SUB_PATH not in page.url
     assert page.locator(".viewer-entry").count() > 10
-    assert page.locator(".diagram svg").count() > 0
+    page.locator(".diagram svg").first.wait_for()
     page.get_by_role("button", name="Search", exact=True).click()
     page.get_by_role("searchbox").fill("--crash-at")
     assert "Command reference" in page.locator(".search a").first.inner_text()

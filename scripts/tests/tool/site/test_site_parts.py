@@ -71,7 +71,7 @@ def test_a_diff_numbers_its_lines_and_ignores_line_ends():
 
 def test_a_value_cannot_open_a_tag_or_a_code_fence():
     source = "<script>\n```\n"
-    html = render("diagram.html", "a.md", source=source, pictures=[])
+    html = render("diagram.html", "a.md", source=source, full=False)
     assert "```" not in html
     assert (Html(html).tags["script"], source in Html(html).text) == (0, True)
 

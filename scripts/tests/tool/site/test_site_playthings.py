@@ -156,7 +156,7 @@ def test_the_front_page_shows_the_real_run_and_each_modules_figure(visit):
 
 @pytest.mark.browser
 @ONLY_CHROMIUM
-def test_a_whole_lesson_is_under_500_kb(visit, full_site):
+def test_a_whole_lesson_is_under_500_kb_without_mermaid(visit, full_site):
     """Compressed, as a host sends it. The window is tall enough to show all of it."""
     page = visit("index.html", viewport={"width": 1280, "height": 30_000})
     for lesson in COURSE.lessons:
@@ -167,5 +167,6 @@ def test_a_whole_lesson_is_under_500_kb(visit, full_site):
         )
         assert page.locator(".md-footer").bounding_box()["y"] < 30_000
         names = {url.partition(f"/{SUB_PATH}/")[2] for url in page.requested} - {""}
+        names.discard("vendor/mermaid/mermaid.tiny.js")
         sent = [gzip.compress((full_site / name).read_bytes(), 1) for name in names]
         assert 50_000 < sum(map(len, sent)) < 500_000, (lesson.id, names)

@@ -40,22 +40,15 @@ def test_the_viewer_opens_on_the_planted_note_of_the_bad_run(visit, options):
     assert is_inside(mark, run.locator(".viewer-detail"))
 
 
-def test_a_phone_shows_the_whole_of_a_table_and_a_diagram(visit):
+def test_a_phone_shows_the_whole_of_a_table_and_its_title(visit):
     page = visit("docs/troubleshooting.html", viewport=PHONE)
     page.locator(".stacked").first.wait_for()
     advice = page.locator("td[data-label='What to do']").first
     assert is_inside(advice, page.locator("article"))
-    page.goto(lesson_page("m04-l3"))
-    for diagram in page.locator(".diagram").all():
-        assert is_inside(diagram.locator("svg:visible"), diagram)
-    enlarge = page.get_by_role("button", name="Enlarge the diagram")
-    assert enlarge.count() == 0
     page.set_viewport_size({"width": 320, "height": 600})
     page.goto(lesson_page("support-mcp-l6"))
     name = page.locator(".md-header__topic > .md-ellipsis").first
     assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
-    enlarge.click()
-    page.locator(".diagram.enlarged.cut-off").wait_for()
 
 
 def test_no_flag_breaks_across_lines(visit):
