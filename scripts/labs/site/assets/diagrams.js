@@ -39,7 +39,7 @@ window.diagramsDrawn = (async () => {
     let best = { scale: -1 };
     for (const form of forms) {
       for (const layout of LAYOUTS) {
-        if (best.scale >= (onSlide ? 1.2 : SMALLEST)) break;
+        if (best.scale >= (onSlide ? 1 : SMALLEST)) break;
         const svg = await picture(form, layout);
         const { width, height } = svg.viewBox.baseVal;
         const scale = Math.min(frame.clientWidth / width, onSlide ? frame.clientHeight / height : 1);

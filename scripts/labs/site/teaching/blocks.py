@@ -76,6 +76,20 @@ def is_figure(block: Node) -> bool:
     return block.info != "powershell" and bool(block.content.strip())
 
 
+def starts_lesson(block: Node) -> bool:
+    """Does it only set up, with `labs start` among its commands?"""
+    typed = "\n".join(commands_in(block)) if block.type == "fence" else ""
+    return "$ labs start " in typed and not is_figure(block)
+
+
+def is_solution(block: Node) -> bool:
+    """Is it inside a fold that holds a solution?"""
+    above = block.previous_sibling
+    while above and not (above.type == "html_block" and "details" in above.content):
+        above = above.previous_sibling
+    return bool(above and re.search(r"(?i)<summary>.*solution", above.content))
+
+
 def image_in(block: Node) -> Node | None:
     """A block's first image."""
     return next((each for each in block.walk() if each.type == "image"), None)

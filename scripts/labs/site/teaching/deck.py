@@ -5,12 +5,13 @@ predictions. The prose around each becomes that slide's notes.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from markdown_it.tree import SyntaxTreeNode as Node
 from markupsafe import Markup
 
+from labs.curriculum.definitions import blocks_of
 from labs.curriculum.manifest import Exercise
 from labs.site.render import render
 from labs.site.teaching.blocks import (
@@ -19,9 +20,11 @@ from labs.site.teaching.blocks import (
     image_in,
     is_figure,
     is_prose,
+    is_solution,
     predicts,
     sections_of,
     source_of,
+    starts_lesson,
     words_of,
 )
 from labs.site.teaching.pieces import ROOM, Piece, code, cut, inline, prose, table
@@ -42,11 +45,16 @@ class Slide:
 
 
 def slides_of(
-    page: str, folder: str = ".", exercises: Sequence[Exercise] = (), draw: bool = False
+    page: str,
+    folder: str = ".",
+    exercises: Sequence[Exercise] = (),
+    draw: bool = False,
+    starters: Mapping[str, bytes] | None = None,
 ) -> list[Slide]:
     """The slides for a lesson's Markdown. `folder` is the way to its images.
 
-    Without `draw`, which needs Mermaid, a diagram's slide has its words.
+    Without `draw`, which needs Mermaid, a diagram's slide has its words. `starters`
+    are the files of the exercises, which a prediction may ask about.
     """
     (title, opening), *sections = sections_of(page)
     said = [words_of(block) for block in opening if is_prose(block)]
@@ -54,9 +62,12 @@ def slides_of(
     count = 2 if opening and opening[0].type == "blockquote" else 1
     hook = [prose(text) for text in said[:count]]
     slides = [Slide("title", inline(title), hook, [inline(text) for text in said])]
+    slides += [_start(block) for block in opening if starts_lesson(block)]
     must_ask = not any(predicts(block) for _, blocks in sections for block in blocks)
+    listed = " ".join(source_of(block) for _, blocks in sections for block in blocks)
+    unseen = {p: text for p, text in (starters or {}).items() if p not in listed}
     for heading, blocks in sections:
-        section = _Section(inline(heading), folder, exercises, draw, must_ask)
+        section = _Section(inline(heading), folder, exercises, draw, must_ask, unseen)
         slides += section.read(blocks)
         must_ask = section.must_ask
     return slides
@@ -77,6 +88,7 @@ class _Section:
     exercises: Sequence[Exercise]
     draw: bool
     must_ask: bool  # The page has no prediction, so the next run becomes one.
+    unseen: dict[str, bytes]  # starters that no slide has shown
     slides: list[Slide] = field(default_factory=list)
     unsaid: list[str] = field(default_factory=list)  # prose since the last slide
 
@@ -84,10 +96,22 @@ class _Section:
         only_prose = not any(is_figure(block) for block in blocks)
         all_fits = _room_under([prose(words_of(b)) for b in blocks if is_prose(b)]) >= 0
         points: list[str] = []
-        for block in blocks:
+        heading, title = self.heading, ""
+        for number, block in enumerate(blocks):
+            # What follows a task is about that task, until it leads to the next one.
+            if title and is_solution(block):
+                self.heading = inline(f"One solution: {title}")
+            elif title and not any(map(exercise_at, blocks[number:])):
+                self.heading = inline(f"Solved: {title}")
+            else:
+                self.heading = heading
+            if predicts(block):
+                self._add_starter(blocks[:number], words_of(block))
             if name := exercise_at(block):
-                self._add_task(name, points)
+                title = self._add_task(name, points)
                 points = []
+            elif starts_lesson(block):
+                self._add([_start(block)])
             elif is_figure(block) or predicts(block):
                 self._add_points(points)
                 points = []
@@ -107,13 +131,32 @@ class _Section:
     def _add_points(self, points: list[str]) -> None:
         self._add(filled("text", self.heading, [prose(text) for text in points]))
 
-    def _add_task(self, name: str, points: list[str]) -> None:
+    def _add_task(self, name: str, points: list[str]) -> str:
+        """Set an exercise, and give its title."""
         for exercise in (each for each in self.exercises if each.id == name):
             self.unsaid.append("Wait while the room works. What follows may solve it.")
             typed = code(f"$ labs check {name}", "console", ROOM)
             task = exercise.task.replace("*", r"\*")  # It is not Markdown.
             pieces = [*map(prose, [*points, task]), *typed]
             self._add(filled("task", inline(exercise.title), pieces))
+            self.unseen = {
+                path: text
+                for path, text in self.unseen.items()
+                if path not in exercise.answer_paths
+            }
+            return exercise.title
+        return ""
+
+    def _add_starter(self, earlier: list[Node], question: str) -> None:
+        """A reader has the file open that a prediction asks about. A room does not."""
+        said = " ".join([*(words_of(b) for b in earlier if is_prose(b)), question])
+        for path in [path for path in self.unseen if path in said][-1:]:
+            source = self.unseen.pop(path)
+            parts = blocks_of(source).items()
+            named = b"".join(text for name, text in parts if f"`{name}`" in question)
+            top = _caption(f"`{path}`")
+            text = (named or source).decode().strip()
+            self._add_each("listing", top, code(text, "python", _room_under(top)))
 
     def _add_figure(self, block: Node) -> None:
         lead = self.unsaid[-1] if self.unsaid else ""
@@ -139,7 +182,7 @@ class _Section:
             items = [prose(words_of(item), "point") for item in block.children]
             self._add(filled("list", self.heading, top + items))
         elif block.info == "mermaid":
-            self._add([Slide("diagram", self.heading, [_diagram(block, self.draw)])])
+            self._add([Slide("picture", self.heading, [_diagram(block, self.draw)])])
         elif block.info == "console":
             top = _caption(lead if self.unsaid else "")
             if self.must_ask:
@@ -177,6 +220,11 @@ class _Section:
                 number, len(slides)
             )
         self.slides += slides
+
+
+def _start(block: Node) -> Slide:
+    typed = code("\n".join(commands_in(block)), "console", ROOM)
+    return Slide("task", Markup("Get the lesson's files"), typed)
 
 
 def _diagram(block: Node, draw: bool) -> Piece:

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from labs.curriculum.course import Course
-from labs.curriculum.steps import Files
+from labs.curriculum.steps import Files, starter
 from labs.site.outline import Stop, outline
 from labs.site.render import render
 from labs.site.teaching.deck import Slide, filled, slides_of
@@ -41,7 +41,15 @@ def deck_files(course: Course, with_player: bool) -> Files:
         for stop in part.stops:
             page = (course.root / stop.page).read_text(encoding="utf-8-sig")
             exercises = stop.lesson.exercises
-            slides = slides_of(page, f"../{part.folder}", exercises, draw=with_player)
+            starters = {
+                path: text
+                for each in exercises
+                if each.kind == "turn"
+                for path, text in starter(course, each).items()
+                if path.endswith(".py")
+            }
+            folder = f"../{part.folder}"
+            slides = slides_of(page, folder, exercises, with_player, starters)
             votes = [each for each in bank if each.lesson == stop.lesson.id]
             slides += [slide for question in votes for slide in _vote(question)]
             path = f"slides/{stop.lesson.id}.html"

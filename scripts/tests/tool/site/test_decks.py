@@ -5,6 +5,7 @@ from html import unescape
 
 from labs.curriculum.course import load_course
 from labs.site.teaching.deck import slides_of
+from labs.site.teaching.files import deck_files
 from labs.site.teaching.pieces import ROOM, cut
 
 COURSE = load_course()
@@ -55,9 +56,10 @@ def test_each_lesson_has_its_runs_its_diagrams_its_code_a_prediction_and_notes()
         tasks = text_of(slide for slide in slides if slide.kind == "task").split("\n")
         assert all(f"$ labs check {e.id}" in tasks for e in lesson.exercises), lesson.id
         assert {"run", "listing", "predict"} <= set(kinds), lesson.id
-        assert kinds.count("diagram") == page.count("```mermaid"), lesson.id
+        assert kinds.count("picture") == page.count("```mermaid"), lesson.id
         assert sum(bool(slide.notes) for slide in slides) > len(slides) / 2, lesson.id
         shown = text_of(slides).split("\n")
+        assert f"$ labs start {lesson.id}" in shown, lesson.id
         for listing in re.findall(r"(?s)\n<!-- code: [^\n]*\n```\w+\n(.*?)\n```", page):
             lines = filter(str.strip, listing.split("\n"))
             assert [line for line in lines if line not in shown] == [], lesson.id
@@ -77,6 +79,16 @@ def test_an_exercise_is_set_before_its_solution_is_shown():
     shown = text_of(slides_of(page, exercises=lesson.exercises))
     in_order = ["$ labs check m02-l2-build", "def own_order(", "$ labs check narrow"]
     assert sorted(in_order, key=shown.index) == in_order
+
+
+def test_a_deck_shows_the_code_that_it_asks_about_and_heads_what_follows_a_task():
+    deck = deck_files(COURSE, with_player=False)["slides/m01-l2.html"].decode()
+    shown = unescape(re.sub(r"(?s)<aside.*?</aside>|<[^>]*>", "", deck))
+    in_order = ["$ labs start m01-l2", "Test it with a script", "check m01-l2-build"]
+    in_order += ["One solution: The agent loop", "Solved: The agent loop"]
+    in_order += ["class StatusModel", "read StatusModel"]
+    assert sorted(in_order, key=shown.index) == in_order
+    assert shown.rindex("Test it with a script") < shown.index("check m01-l2-build")
 
 
 def test_markup_stays_text_and_prose_becomes_notes():

@@ -20,7 +20,7 @@ MEASURE = """() => Reveal.getSlides().flatMap((slide, number) => {
   const sheet = slide.querySelector(".sheet"), edge = sheet.getBoundingClientRect();
   const spills = (box) =>
     box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
-  const picture = slide.querySelector("div.diagram"), svg = picture?.querySelector("svg");
+  const picture = slide.querySelector(".diagram"), svg = picture?.querySelector("svg");
   const size = svg?.viewBox.baseVal;
   const faults = {
     "is off the screen": edge.height < 700 || edge.top < 0 || edge.bottom > innerHeight,
@@ -89,7 +89,7 @@ def test_a_deck_shows_its_notes_and_prints_a_page_for_each_slide(open_deck):
     open_deck("m02-l2").get_by_role("link", name="For printing").click()
     page.locator(".pdf-page").last.wait_for()
     assert pages_printed() == count
-    assert "In words:" in open_deck("m02-l2", "plain").inner_text(".diagram")
+    assert "In words:" in open_deck("m02-l2", "plain").inner_text(".picture")
     assert pages_printed() == count
 
 
