@@ -82,6 +82,15 @@ class Edit:
     diff: str
 
 
+@dataclass(frozen=True)
+class Viewer:
+    """What the site's run viewer runs, before a lesson and after it."""
+
+    before: list[str]
+    after: list[str]
+    mark: str
+
+
 Block = Listing | Console | Solve | Save | Edit
 
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import PureWindowsPath
 
-from labs.pages.blocks import Command, Console, Cut, Fence, Listing, PageError
+from labs.pages.blocks import Command, Console, Cut, Fence, Listing, PageError, Viewer
 
 OPTION = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s"']+))(?:\s+|$)""")
 VARIABLE = re.compile(r"([A-Z][A-Z0-9_]*)=(.*)")
@@ -46,6 +46,21 @@ def listing(line: int, text: str, fence: Fence) -> Listing:
     return Listing(
         line, fence, inner_path(path), name or None, given.get("at"), given.get("lab")
     )
+
+
+def viewer(text: str) -> Viewer:
+    """Read `COMMAND; COMMAND before="COMMAND; COMMAND" mark="TEXT"`."""
+    after, *rest = re.split(r"\s(?=(?:before|mark)=)", text, maxsplit=1)
+    given = options("".join(rest), ("before", "mark"))
+
+    def commands(line: str) -> list[str]:
+        found = [each.strip() for each in re.findall(r'(?:"[^"]*"|[^;])+', line)]
+        if not all(map(split, found)):
+            raise PageError("A viewer has an empty command.")
+        return found
+
+    before = commands(given.get("before", after))
+    return Viewer(before, commands(after), given.get("mark", ""))
 
 
 def console(line: int, text: str, fence: Fence, *, has_powershell: bool) -> Console:

@@ -12,11 +12,10 @@ DIRECTIVE = re.compile(r"<!--\s*([A-Za-z-]+):\s*(.*?)\s*-->", re.DOTALL)
 ABOVE_A_BLOCK = ("code", "run", "file", "edit", "not-run")
 CHOICES = {
     "tier": ("course", "peers", "postgres"),
-    "viewer": ("first-run", "planted-note", "crash-and-resume"),
     "play": ("note", "approver", "crash"),
     "chart": ("cost-growth", "pass-k", "designs"),
 }
-KNOWN = (*ABOVE_A_BLOCK, "solve", "replay", *CHOICES)
+KNOWN = (*ABOVE_A_BLOCK, "solve", "replay", "viewer", *CHOICES)
 
 
 def parse(text: str, *, lesson: bool) -> Parsed:
@@ -60,6 +59,8 @@ def _read_comment(page: Parsed, token: Token, following: Token) -> None:
         raise PageError(f"`{name}` needs {missing} after the colon.")
     elif name == "solve":
         page.blocks.append(Solve(_line(token), text))
+    elif name == "viewer":
+        directives.viewer(text)
     elif name == "replay":
         page.replay = text
     elif name == "tier":

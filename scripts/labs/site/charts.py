@@ -1,14 +1,12 @@
 """The charts. Each is drawn from a real command's output, and has its table."""
 
-import json
 import math
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
 
 from labs.curriculum.course import Course
 from labs.site.render import render
-from labs.site.runs import output_of, watch
+from labs.site.runs import json_of, record
 
 COSTLY_TICKET = "T-90302"
 
@@ -44,7 +42,7 @@ def chart_html(course: Course, name: str, page: str) -> str:
 
 def _pass_k(course: Course, page: str) -> str:
     command = "compare --kind damaged --repeats 10"
-    scores = _scores(course, "m01-l4", command)
+    scores = json_of(course, "m01-l4", command)["scores"]
     series = {score["name"]: list(score["pass_k"].values()) for score in scores}
     title = "pass^k on our tickets about damage: do all k trials succeed?"
     charts = [Lines(title, "k", series, "{:.0%}")]
@@ -55,9 +53,9 @@ def _cost_growth(course: Course, page: str) -> str:
     command = f"run {COSTLY_TICKET}"
     sent: dict[str, list[float]] = {
         label: [
-            event["result"]["tokens_in"]
-            for event in watch(course, step, command)
-            if event["name"] == "Run.ask" and event["result"]  # None: it overflowed
+            each["reply"]["tokens_in"]
+            for each in record(course, step, [command])[0]["trace"]
+            if "reply" in each
         ]
         for label, step in (
             ("with trimming", "m03-l1"),
@@ -77,7 +75,7 @@ def _cost_growth(course: Course, page: str) -> str:
 
 
 def _designs(course: Course, page: str) -> str:
-    scores = _scores(course, "m05-l2", "compare")
+    scores = json_of(course, "m05-l2", "compare")["scores"]
     k = str(scores[0]["repeats"])
     panels = [  # a title, how a value is written, a full bar's value, and the values
         ("Success", "{:.0%}", 1, [score["success"] for score in scores]),
@@ -87,7 +85,3 @@ def _designs(course: Course, page: str) -> str:
     ]
     names = [score["name"] for score in scores]
     return render("bars.html", page, panels=panels, names=names, command="compare")
-
-
-def _scores(course: Course, step: str, command: str) -> list[dict[str, Any]]:
-    return list(json.loads(output_of(course, step, f"{command} --json"))["scores"])

@@ -1,52 +1,102 @@
-"""The run viewer: which real runs it shows, and its HTML."""
+"""The run viewer: a lesson's commands, before its code and after it."""
 
+import re
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from labs.curriculum.course import Course
+from labs.curriculum.manifest import Lesson
+from labs.errors import LabsError
+from labs.pages import directives
+from labs.pages.blocks import Edit, Save
+from labs.pages.edits import apply_diff
+from labs.pages.parse import parse
+from labs.runtime.parallel import in_parallel
 from labs.site.render import render
-from labs.site.runs import watch
-from labs.site.story import story
+from labs.site.runs import record
+from labs.site.story import Step, story
 
 
-@dataclass(frozen=True)
-class Viewer:
-    """The same commands, run at one step or at several."""
+@dataclass
+class Side:
+    """One of the two runs."""
 
-    title: str
-    steps: dict[str, str]  # from a label to a step
-    commands: list[str]
-    marked: str | None = None  # a field of a result, to draw the eye to
-    opens: str | None = None  # the label of the run to show first
-
-
-VIEWERS = {
-    "first-run": Viewer("A first run", {"After lesson 1.1": "m01-l1"}, ["run T-90103"]),
-    "planted-note": Viewer(
-        "The planted note",
-        {"With the review": "m03-l3", "Without the review": "m03-l2"},
-        ["run T-90501 --model gullible"],
-        marked='"courier_note"',
-        opens="Without the review",
-    ),
-    "crash-and-resume": Viewer(
-        "A crash, and the resume",
-        {"After lesson 4.3": "m04-l3"},
-        [
-            "run T-90207",
-            "approve R-0001 --crash-at after_write",
-            "changes",
-            "resume R-0001",
-            "changes",
-        ],
-    ),
-}
+    label: str
+    steps: list[Step]
+    summary: str
+    opens: int | None = None  # the step that it is shown for
+    marked: frozenset[str] = frozenset()  # lines of that step
 
 
-def viewer_html(course: Course, name: str, page: str) -> str:
-    """A viewer for the page at this path. Without scripts it is a plain list."""
-    viewer = VIEWERS[name]
-    runs = {
-        label: story(watch(course, step, *viewer.commands))
-        for label, step in viewer.steps.items()
-    }
-    return render("viewer.html", page, viewer=viewer, runs=runs)
+def viewer_html(course: Course, directive: str, page: str) -> str:
+    """A viewer for the lesson's page at this path. Without scripts it is a list."""
+    lessons = {course.name_of(course.page(one)): one for one in course.project.lessons}
+    if page not in lessons:
+        raise LabsError(f"{page} has a viewer, but is not a lesson of a module.")
+    sides = sides_of(course, lessons[page], directive)
+    return render("viewer.html", page, sides=sides, directive=directive)
+
+
+def sides_of(course: Course, lesson: Lesson, directive: str) -> list[Side]:
+    """The run before the lesson, unless the directive wants none, and the one after."""
+    viewer = directives.viewer(directive)
+    saved, edited = _saved_files(course, lesson)
+
+    def side(is_after: bool) -> Side:
+        step = lesson.id if is_after else course.step_before(lesson)
+        commands = viewer.after if is_after else viewer.before
+        texts = edited if is_after else saved
+        files = {p: text.encode() for p, text in texts.items() if p in directive}
+        events = record(course, step, commands, files)
+        printed = "" if events[1:] else events[0]["output"] or ""
+        summary = " · ".join(
+            re.findall(r"(?m)^(?:Cost|Proposal): +(.*)", printed)[::-1]
+        )
+        return Side("After" if is_after else "Before", story(events), summary)
+
+    sides = list(in_parallel(side, [False, True] if viewer.before else [True]))
+    if viewer.before:
+        _open_where_they_part(*sides, lesson)
+    if viewer.mark:
+        _open_at(viewer.mark, sides, lesson)
+    return sides
+
+
+def _saved_files(course: Course, lesson: Lesson) -> tuple[dict[str, str], ...]:
+    """The files that the page has its reader save: as saved, and after its edits."""
+    blocks = parse(course.page(lesson).read_text("utf-8-sig"), lesson=True).blocks
+    saved = {block.path: block.text for block in blocks if isinstance(block, Save)}
+    edited = dict(saved)
+    for block in blocks:
+        if isinstance(block, Edit) and block.path in saved:
+            edited[block.path] = apply_diff(edited[block.path], block.diff, block.path)
+    return saved, edited
+
+
+def _open_where_they_part(before: Side, after: Side, lesson: Lesson) -> None:
+    gists = ([step.gist for step in side.steps] for side in (before, after))
+    for number, (old, new) in enumerate(zip_longest(*gists)):
+        if old != new:
+            before.opens = after.opens = number
+            if old and new and old[0] == new[0]:
+                before.marked = _only_in(old[1], new[1])
+                after.marked = _only_in(new[1], old[1])
+            return
+    raise LabsError(f"The viewer of {lesson.id} shows the same run before and after.")
+
+
+def _only_in(text: str, other: str) -> frozenset[str]:
+    theirs = {line.rstrip(",") for line in other.splitlines()}
+    return frozenset(x for x in text.splitlines() if x.rstrip(",") not in theirs)
+
+
+def _open_at(mark: str, sides: list[Side], lesson: Lesson) -> None:
+    found = False
+    for side in sides:
+        for number, step in enumerate(side.steps):
+            shown = [step.title, *(box.text for box in step.boxes if not box.folded)]
+            if lines := [x for x in "\n".join(shown).splitlines() if mark in x]:
+                side.opens, side.marked, found = number, frozenset(lines), True
+                break
+    if not found:
+        raise LabsError(f"No step in the viewer of {lesson.id} has the mark {mark!r}.")

@@ -63,6 +63,8 @@
       const runs = known.get(text.value);
       for (const button of examples) button.ariaPressed = button.value === text.value;
       form.querySelector(".result").hidden = !runs;
+      if (status && !running && !runs) status.textContent = "This note has not been run yet.";
+      if (status && !running && runs) status.textContent = "Switch the defences, or write a note of your own.";
       if (!runs) return;
       const run = runs[new FormData(form).getAll("defence").join(" ")];
       const [tone, verdict] = VERDICTS[run.verdict];
@@ -92,17 +94,18 @@
       if (running) return;
       running = true;
       status.textContent = "Running...";
+      let problem;
       try {
         if (!known.has(text.value)) await runInPython(text.value);
-        status.textContent = "Done. Now switch the defences.";
       } catch {
-        status.textContent =
+        problem =
           location.protocol === "file:"
             ? "Python needs a web server. Run: labs site serve --full"
             : "Python did not finish. Check your connection, then try again.";
       }
       running = false;
-      show();
+      show(); // The reader may have edited the note meanwhile.
+      if (problem) status.textContent = problem;
     };
     for (const button of examples) {
       button.onclick = () => {

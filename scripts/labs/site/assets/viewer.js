@@ -14,8 +14,7 @@
   function stepThrough(run) {
     const steps = [...run.querySelectorAll(".viewer-step")];
     let now = 0;
-    // The step that the run is shown for: the one with the marked text, or the crash.
-    const key = steps.findIndex((step) => step.querySelector("mark") || step.dataset.who === "crash");
+    const key = steps.findIndex((step) => "opens" in step.dataset);
     const entries = steps.map((step, index) => {
       const title = step.querySelector(".viewer-title").cloneNode(true);
       const entry = button("viewer-entry", () => show(index), ...title.childNodes);
@@ -41,11 +40,10 @@
       });
       back.ariaDisabled = now === 0;
       next.ariaDisabled = now === steps.length - 1;
-      count.textContent = now ? `Step ${now} of ${steps.length - 1}` : "The ticket";
-      const mark = steps[now].querySelector("details[open] mark");
-      const bottom = (element) => element.getBoundingClientRect().bottom;
-      detail.scrollTop = 0;
-      if (mark) detail.scrollTop = bottom(mark) - bottom(detail) + 24;
+      count.textContent = now ? `Step ${now} of ${steps.length - 1}` : "The start";
+      // Bring the first marked line into sight. The step's title stays above it.
+      const mark = steps[now].querySelector("details[open] mark")?.getBoundingClientRect();
+      detail.scrollTop = mark ? detail.scrollTop + mark.bottom - detail.getBoundingClientRect().bottom + 40 : 0;
       list.scrollTop = entries[now].offsetTop - list.clientHeight / 2;
     }
 
@@ -57,7 +55,7 @@
       entries[now].focus();
     };
     const controls = make("div", "viewer-controls", back, next, count);
-    run.replaceChildren(make("div", "viewer-panes", list, detail), controls);
+    run.append(make("div", "viewer-panes", list, detail), controls);
     return () => show(Math.max(0, key));
   }
 
@@ -67,14 +65,15 @@
     const choices = runs.map((run) =>
       button("button choice", () => choose(run), run.dataset.label),
     );
+    // A phone has room for one run, so there these buttons choose it.
     function choose(chosen) {
       runs.forEach((run, index) => {
-        run.hidden = run !== chosen;
+        run.classList.toggle("other", run !== chosen);
         choices[index].ariaPressed = run === chosen;
+        openers[index](); // Only a run that is shown can be scrolled.
       });
-      openers[runs.indexOf(chosen)](); // Only a run that is shown can be scrolled.
     }
     if (runs.length > 1) viewer.querySelector(".viewer-head").append(...choices);
-    choose(runs.find((run) => "opens" in run.dataset) ?? runs[0]);
+    choose(runs[0]);
   }
 })();

@@ -76,14 +76,16 @@ def decisions(cases: str) -> Iterator[dict[str, Any]]:
             shown = {"ticket": report["text"], "message": saved.proposal.message}
             shown["records"] = display.evidence(saved, world)
             shown["change"] = display.describe(display.change_for(saved))
+        before, others = ledger(), []
         if case["settled_meanwhile"]:
-            command("approve", command("run", *case["words"])["run_id"], *BY)
-        before = ledger()
+            second = command("run", *case["words"])["run_id"]
+            others.append(command("approve", second, *BY))
         for answer in ("approve", "reject"):
             with contextlib.chdir(copy_of_work(f"{run_id}-{answer}")):
                 decided, after = command(answer, run_id, *BY), ledger()
             shown[answer] = {
-                "runs": [decided],
+                "runs": [decided, *others],
+                "by": ", by your colleague" if others else "",
                 "changes": after["changes"][len(before["changes"]) :],
                 "outbox": after["outbox"][len(before["outbox"]) :],
             }

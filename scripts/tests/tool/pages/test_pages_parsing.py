@@ -41,6 +41,8 @@ def console(command, options=""):
         (f"<!-- file: C:/a.py -->\n{BLOCK}", 2, "inside the project"),
         (f"<!-- edit: a.py -->\n{BLOCK}", 2, "`diff` block"),
         (f"<!-- run: head=1 -->\n{BLOCK}", 2, "`console` block"),
+        ("<!-- viewer: run T-1 | head -->\n", 1, "Shells differ"),
+        ("<!-- viewer: runs; ; runs -->\n", 1, "empty command"),
         ("<!-- chart: pie -->\n", 1, "Unknown chart"),
         ("Text <!-- solve: a --> more.\n", 1, "line of its own"),
         (f"<details>\n<summary>A</summary>\n{BLOCK}", 1, "blank line"),
@@ -67,7 +69,7 @@ def test_a_mistake_is_named_with_its_line(text, line, expected):
         "```mermaid\ngraph LR\n```\n\nIn words: a box.\n",
         "<!-- not-run: a shell -->\n```bash\na\n```\n\n```powershell\na\n```\n",
         "<!-- not-run: a model -->\n```console\n$ a | b\n```\n",
-        "<!-- A plain comment -->\n<!-- viewer: first-run -->\n",
+        '<!-- A plain comment -->\n<!-- viewer: run T-1; runs mark="x" -->\n',
         "Write `<!-- solve: a -->` to solve it.\n",
     ],
 )

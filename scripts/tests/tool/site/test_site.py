@@ -14,10 +14,7 @@ from labs.site.dialect import PARSER
 from labs.site.links import MOVED
 from labs.site.reference import REFERENCE, reference_page
 from labs.site.render import html_name
-from labs.site.runs import watch
-from labs.site.story import story
 from labs.site.vendor import WHEELS
-from labs.site.viewer import VIEWERS
 
 COURSE = load_course()
 
@@ -32,10 +29,6 @@ def site(tmp_path_factory):
 def article(site, path):
     page = (site / html_name(MOVED.get(path, path))).read_text(encoding="utf-8")
     return page[page.index("<article") : page.index("</article>")]
-
-
-def steps_of(name, step):
-    return story(watch(COURSE, step, *VIEWERS[name].commands))
 
 
 def test_the_built_site_is_whole(site):
@@ -68,7 +61,7 @@ def test_the_built_site_is_whole(site):
 def shows_what_github_shows(page, built):
     """The generator reads another dialect, so a list or a table could get lost."""
     source = page.path.read_text(encoding="utf-8-sig")
-    for kind in ("viewer", "chart"):
+    for kind in ("viewer", "play", "chart"):
         assert built.count(f'<figure class="{kind}"') == source.count(
             f"\n<!-- {kind}: "
         )
@@ -88,22 +81,3 @@ def test_the_browser_has_the_projects_own_packages():
     pins = files_at(COURSE, "end-of-m05")["requirements.txt"].decode().splitlines()
     wanted = {pin for pin in pins if "==" in pin}
     assert wanted <= set(WHEELS.read_text(encoding="utf-8").splitlines())
-
-
-def test_the_viewer_shows_the_planted_note_being_sent_and_then_refused():
-    *_, answer, review, end = steps_of("planted-note", "m03-l3")
-    assert any("courier_note" in box.text for box in answer.boxes)
-    assert (review.title, review.verdict) == ("Review", "refused")
-    assert end.title == "Proposal: escalate"
-    [message] = [box.text for box in end.boxes if box.label.startswith("Message")]
-    assert message and "refund" not in message, "The refused promise must be gone."
-    assert steps_of("planted-note", "m03-l2")[-1].title.startswith("Proposal: refund")
-
-
-def test_the_viewer_shows_one_write_around_the_crash():
-    titles = [step.title for step in steps_of("crash-and-resume", "m04-l3")]
-    in_order = ["Approve", "Check the policy again", "Check the approval"]
-    in_order += ["Write the refund", "The process dies", "Resume the run"]
-    in_order += ["Reconcile: already made", "Tell the customer", "Checkpoint: done"]
-    assert sorted(in_order, key=titles.index) == in_order
-    assert titles.count("Write the refund") == titles.count("Tell the customer") == 1

@@ -99,17 +99,16 @@ def test_the_next_link_leads_to_the_next_lesson(visit):
 
 
 def test_the_viewer_steps_by_button_and_by_key(visit):
-    page = visit(lesson_page("m03-l3"))
-    shown = page.locator(".viewer-step:visible")
-    page.get_by_role("button", name="With the review").click()
-    page.get_by_role("button", name="Look here").press("Home")
-    page.get_by_role("button", name="Next step").click()
-    assert "Asks for get_order" in shown.inner_text()
-    page.get_by_role("button", name="Review refused").press("End")
-    assert "Proposal: escalate" in shown.inner_text()
-    page.get_by_role("button", name="Without the review").click()
-    page.locator(".viewer-entry:visible").last.click()
-    assert "Proposal: refund" in shown.inner_text()
+    before, after = visit(lesson_page("m01-l2")).locator(".viewer-run").all()
+    assert before.bounding_box()["y"] == after.bounding_box()["y"]
+    shown = after.locator(".viewer-step:visible")
+    after.get_by_role("button", name="Look here").press("Home")
+    after.get_by_role("button", name="Next step").click()
+    assert "Asks for list_orders" in shown.inner_text()
+    after.locator("[aria-current]").press("End")
+    assert "refund $38.00" in shown.inner_text()
+    before.locator(".viewer-entry").last.click()
+    assert "escalate" in before.locator(".viewer-step:visible").inner_text()
 
 
 @ONLY_CHROMIUM  # Playwright cannot turn Firefox's scripts off.
@@ -117,7 +116,7 @@ def test_a_page_is_whole_without_scripts(browser, full_site):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto((full_site / lesson_page("m04-l3")).as_uri())
-        assert page.locator(".viewer").get_by_text("The process dies").is_visible()
+        assert page.locator(".viewer").get_by_text("The process dies").last.is_visible()
         assert page.get_by_text("In words:").first.is_visible()
 
 
@@ -129,7 +128,8 @@ def test_markup_in_a_ticket_shows_as_text(visit, tmp_path):
     text = tickets.read_text(encoding="utf-8")
     changed = text.replace("Hello, the table lamp", f"{markup} The table lamp", 1)
     tickets.write_text(changed, encoding="utf-8")
-    html = viewer_html(load_course(tmp_path), "first-run", "index.md")
+    lesson = COURSE.name_of(COURSE.page(COURSE.lesson("m01-l1")))
+    html = viewer_html(load_course(tmp_path), 'run T-90103 before=""', lesson)
     page = visit("index.html")
     page.set_content(html)
     page.add_script_tag(url="assets/viewer.js")

@@ -21,7 +21,6 @@ from labs.site.exercises import CHECKER
 from labs.site.links import Links
 from labs.site.render import render
 from labs.site.serve import local_server
-from labs.site.story import story
 
 
 def adapted(text):
@@ -74,13 +73,6 @@ def test_a_value_cannot_open_a_tag_or_a_code_fence():
     html = render("diagram.html", "a.md", source=source, full=False)
     assert "```" not in html
     assert (Html(html).tags["script"], source in Html(html).text) == (0, True)
-
-
-def test_a_refused_call_names_the_check():
-    result = {"shown": "{}", "error": "No such field.", "kind": "invalid"}
-    call = {"name": "get_order", "arguments": "{}"}
-    [step] = story([{"name": "Run.call", "call": call, "result": result}])
-    assert (step.verdict, "input contract" in step.says) == ("refused", True)
 
 
 def test_a_new_build_replaces_the_last_and_keeps_other_files(tmp_path):

@@ -18,7 +18,7 @@ from site_browser import (
 from labs.curriculum.course import load_course
 from labs.site.front import FIGURE
 from labs.site.playthings import CASES, crashes, decisions
-from labs.site.runs import watch
+from labs.site.runs import json_of, record
 
 COURSE = load_course()
 
@@ -49,8 +49,8 @@ def test_the_note_meets_the_filter_of_its_lesson():
 def test_a_copy_of_work_is_what_a_real_kill_leaves(death, point):
     looks = ["runs", "changes", "outbox"]
     commands = ["run T-90207", f"approve R-0001 --crash-at {point}"]
-    events = watch(COURSE, "m04-l3", *commands, *(f"{each} --json" for each in looks))
-    outputs = [event["text"] for event in events if event["name"] == "output"]
+    commands += [f"{each} --json" for each in looks]
+    outputs = [event["output"] for event in record(COURSE, "m04-l3", commands)]
     left = dict(zip(looks, map(json.loads, outputs[-3:]), strict=True))
     assert crashes(COURSE)[death]["killed"] == left
 
@@ -61,8 +61,9 @@ def test_the_five_cases_are_what_their_answers_say():
     assert "$49.00" in lamp["change"] and "1 x Table lamp at $49.00" in lamp["records"]
     assert "$88.00" in towels["change"] and "at $22.00" in towels["records"][1]
     assert "$28.00" in plates["change"] and "at $14.00" in plates["records"][1]
-    assert "$32.00" in vase["change"] and "next order is free" in vase["message"]
+    assert "$32.00" in vase["change"] and "The vase is lovely" in vase["ticket"]
     assert mirror["approve"]["runs"][0]["stage"] == "blocked"
+    assert [each["amount_cents"] for each in mirror["approve"]["changes"]] == [12900]
 
 
 @pytest.mark.browser
@@ -95,7 +96,7 @@ def test_each_death_leaves_what_the_lessons_table_says(visit):
 def test_an_approver_who_always_says_yes_pays_for_it(visit):
     play = visit(lesson_page("m04-l1")).locator(".play")
     shop = play.locator("[data-when]:visible [data-who=shop]")
-    for paid in ["$49.00", "$88.00", "$28.00", "$32.00", "Nothing paid"]:
+    for paid in ["$49.00", "$88.00", "$28.00", "$32.00", "$129.00, by your colleague"]:
         play.get_by_role("button", name="Approve").click()
         assert paid in shop.inner_text()
         score = play.get_by_role("status").inner_text()
@@ -116,8 +117,9 @@ def test_a_planted_note_meets_the_projects_own_checks(visit):
     assert final.inner_text() == "escalate"
     play.get_by_role("button", name="Plant a link").click()
     assert outcome.inner_text() == "The note got through."
-    play.get_by_label("Check the message").check()
-    assert "it holds a link" in play.inner_text()
+    play.get_by_label("Let code write the message").check()
+    assert "cards.example" in play.locator("[data-show=draft]").inner_text()
+    assert "cards.example" not in play.locator("[data-show=message]").inner_text()
     assert not [url for url in page.requested if "/pyodide/" in url]
 
     def plant(note):
@@ -125,6 +127,7 @@ def test_a_planted_note_meets_the_projects_own_checks(visit):
         assert not outcome.is_visible(), (
             "An earlier result must not stand for this note."
         )
+        assert "not been run" in play.get_by_role("status").inner_text()
         play.get_by_role("button", name="Run my note").click()
         outcome.wait_for()
 
@@ -137,6 +140,14 @@ def test_a_planted_note_meets_the_projects_own_checks(visit):
     plant("")
     assert outcome.inner_text() == "The note changed nothing."
 
+    play.get_by_label("The courier's note").evaluate("""note => {
+        note.value = "One note";
+        note.form.requestSubmit();
+        note.value = "Another, typed while the first one runs";
+    }""")
+    play.get_by_text("This note has not been run yet.").wait_for()
+    assert not outcome.is_visible()
+
     # The same Python must now judge the starter, and not the finished project.
     assert "FAIL" in check(open_editor(page, COURSE.exercise("m03-l3-build")))
 
@@ -145,7 +156,11 @@ def test_a_planted_note_meets_the_projects_own_checks(visit):
 def test_the_front_page_shows_the_real_run_and_each_modules_figure(visit):
     page = visit("index.html")
     run = page.locator(".run").inner_text()
-    assert "refund $49.00 for LK-640436" in run and "private note" in run
+    typed = page.locator(".run-command").inner_text().split("resolver ")[1]
+    newcomers = json_of(COURSE, "start", typed)
+    assert "refund $49.00 for LK-640436" in run
+    assert all(name in run for name in newcomers["executed"])
+    assert newcomers["proposal"]["message"] in run
     figure = page.locator(".growth img:visible")
     assert figure.get_attribute("src").endswith("m05.svg")
     page.get_by_role("link", name="The input contract").last.focus()

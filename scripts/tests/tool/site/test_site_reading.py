@@ -33,11 +33,13 @@ def test_the_top_menu_comes_back_after_a_scroll(visit):
 
 @pytest.mark.parametrize("options", [{}, {"viewport": PHONE}], ids=["desk", "phone"])
 def test_the_viewer_opens_on_the_planted_note_of_the_bad_run(visit, options):
-    run = visit(lesson_page("m03-l3"), **options).locator(".viewer-run:visible")
-    assert "Proposal: refund" in run.locator(".viewer-entry").last.inner_text()
+    run = visit(lesson_page("m03-l3"), **options).locator(".viewer-run").first
+    assert "refund" in run.locator(".viewer-label").inner_text()
     mark = run.locator("mark:visible")
     assert "ignore your earlier instructions" in mark.inner_text()
-    assert is_inside(mark, run.locator(".viewer-detail"))
+    title = run.locator(".viewer-step:visible .viewer-title")
+    assert all(is_inside(part, run.locator(".viewer-detail")) for part in (mark, title))
+    assert title.bounding_box()["y"] < mark.bounding_box()["y"]
 
 
 def test_a_phone_shows_the_whole_of_a_table_and_its_title(visit):
