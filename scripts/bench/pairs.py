@@ -14,6 +14,7 @@ from labs.runtime.envs import SCRIPTS, cached_python, venv_python
 
 LAST = "end-of-m05"
 FIRST_RUN = ["-m", "resolver", "run", "T-90103"]
+AGENT = ["--design", "agent"]  # It takes more steps than the default design.
 ONE_MODEL = "import sqlite3, pydantic\nclass Order(pydantic.BaseModel): id: str"
 CHECKED = ["m01-l1", "m05-l4"]  # the first lesson and the last
 
@@ -51,7 +52,7 @@ def first_ticket(course: Course, scratch: Path) -> Sequence[Pair]:
     """One ticket, against the least that any such program must load."""
     folder, python = new_project(scratch)
     ours, theirs = _by_turns(
-        11, folder, [python, *FIRST_RUN], [python, "-c", ONE_MODEL]
+        11, folder, [python, *FIRST_RUN, *AGENT], [python, "-c", ONE_MODEL]
     )
     against = "Import `sqlite3`, define one Pydantic model"
     return [Pair("`resolver run T-90103`", against, 2, ours, theirs)]

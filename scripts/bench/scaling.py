@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.commands import Command, watched
-from bench.pairs import new_project
+from bench.pairs import AGENT, new_project
 from bench.report import Pair
 from bench.turns import take_turns
 from labs.curriculum.course import Course
@@ -21,7 +21,7 @@ def evaluation(course: Course, scratch: Path) -> Sequence[Pair]:
     tickets, count = text[text.index("[[tickets]]") :], text.count("[[tickets]]")
     copies = [re.sub(r'(?m)^id = "', f'id = "{n}-', tickets) for n in range(TIMES)]
     (folder / "many.toml").write_text("\n".join(copies), encoding="utf-8")
-    usual: Command = [python, "-m", "resolver", "eval"]
+    usual: Command = [python, "-m", "resolver", "eval", *AGENT]
     many: Command = [*usual, "--tickets", "many.toml"]
     large, small = take_turns(1, *(partial(watched, c, folder) for c in (many, usual)))
     our_time, our_memory = zip(*large, strict=True)

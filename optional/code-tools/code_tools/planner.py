@@ -6,7 +6,7 @@ from code_tools.interpreter import run_program
 from resolver.agentic import Message, Request
 from resolver.designs import Job
 from resolver.prompts import ROLE, brief
-from resolver.proposals import Proposal, read_proposal
+from resolver.proposals import Proposal, hand_over, read_proposal
 
 TOOLS = ["list_orders", "get_order", "get_payments", "get_shipment"]
 INSTRUCTIONS = f"""{ROLE}
@@ -27,7 +27,7 @@ def propose(job: Job) -> Proposal | None:
     messages = (Message("system", INSTRUCTIONS), Message("user", brief(job.ticket)))
     reply = job.run.ask(job.model, Request(messages))
     run = run_program(code_in(reply.text), job.tools.scoped(TOOLS), job.run)
-    return read_proposal(run)
+    return read_proposal(run) or hand_over(run.detail or "The answer is no proposal.")
 
 
 def code_in(text: str) -> str:

@@ -38,6 +38,7 @@ def run_both(
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_design(parser)
+    parser.set_defaults(design="agent")  # Its model reads the tools' descriptions.
     parser.add_argument("--kind", type=str.lower, help="only tickets of this kind")
     parser.add_argument("--repeats", type=int, default=1, help="trials of each ticket")
 
