@@ -8,7 +8,7 @@ INSTALLED = Path(__file__).resolve().parent.parent / "work" / "shop-release.txt"
 # Each release, with the descriptions that it rewrites.
 RELEASES: dict[str, dict[str, str]] = {
     "1.0.0": {},
-    "1.1.0": {"get_payments": "Ledger view (v2)."},
+    "1.1.0": {"get_order": "Detail view (v2)."},
 }
 
 
