@@ -14,28 +14,27 @@ import find_project  # noqa: F401
 # isort: split
 from resolver.agentic import Reply, Request
 from resolver.models.practice import PracticeModel
-from resolver.outbox import Outbox
 from resolver.tickets import Ticket, find_ticket
+from ship_it.dev.help_desk import LOSE_REPLY, HelpDesk
 from ship_it.dev.practice import serving, wait_until
 from ship_it.dev.visitor import Visitor
 from ship_it.store import ledger, runs
 from ship_it.store.database import Store
+from ship_it.store.entry import Entry
 from ship_it.workers.dispatch import working
 from ship_it.workers.investigate import Findings, investigate
 
 
-def twice(store: Store, visitor: Visitor) -> None:
+def twice(store: Store, visitor: Visitor, desk: HelpDesk) -> None:
     """The help desk delivers a ticket twice. The lead approves all that waits."""
     with working(store):
         for _ in range(2):
             print("Delivered:", deliver(visitor, "T-90701"))
         approve_all(store, visitor)
-    with store.transaction() as db:
-        for sent in Outbox(db).messages():
-            print(f"Sent to {sent.customer_id}: {sent.text[:50]}...")
+    show_told(desk)
 
 
-def strangers(store: Store, visitor: Visitor) -> None:
+def strangers(store: Store, visitor: Visitor, desk: HelpDesk) -> None:
     """Four requests to approve a refund. Only the last one should work."""
     with working(store):
         deliver(visitor, "T-90103")
@@ -45,7 +44,7 @@ def strangers(store: Store, visitor: Visitor) -> None:
     with Visitor(store.settings) as other:
         print("Not signed in:", other.post(path, data=form).status_code)
         other.sign_in("viewer")
-        own = form | other.form_on(path)
+        own = form | {"csrf": other.form_on(path)["csrf"]}
         print("A trainee:", other.post(path, data=own).status_code)
     forged = form | {"csrf": ""}
     print("Another site's form:", visitor.post(path, data=forged).status_code)
@@ -56,8 +55,11 @@ def strangers(store: Store, visitor: Visitor) -> None:
 
 
 class Stalling(PracticeModel):
+    stalled = False
+
     def ask(self, request: Request) -> Reply:
-        time.sleep(4 if len(request.messages) == 2 else 0)
+        time.sleep(0 if self.stalled else 4)
+        self.stalled = True
         return super().ask(request)
 
 
@@ -65,7 +67,7 @@ def with_a_stall(store: Store, ticket: Ticket) -> Findings:
     return investigate(store, ticket, Stalling(0))
 
 
-def hang(store: Store, visitor: Visitor) -> None:
+def hang(store: Store, visitor: Visitor, desk: HelpDesk) -> None:
     """The deadline is one second, and the model says nothing for four."""
     store.settings.deadline_seconds = 1
     with working(store, with_a_stall):
@@ -78,14 +80,29 @@ def hang(store: Store, visitor: Visitor) -> None:
             print("Span:", span["attributes"])
 
 
-def spree(store: Store, visitor: Visitor) -> None:
+def spree(store: Store, visitor: Visitor, desk: HelpDesk) -> None:
     """The day's cap on refunds is $100. The lead approves three."""
     store.settings.daily_cents, store.settings.workers = 100_00, 1
     with working(store):
         for ticket_id in ("T-90103", "T-90207", "T-90901"):
             deliver(visitor, ticket_id)
         for entry in approve_all(store, visitor):
-            print(entry.case and f"{entry.case.proposal}: {entry.case.detail}")
+            print(f"{entry.run_id}: {entry.news}. {entry.delay}".strip())
+
+
+def flaky(store: Store, visitor: Visitor, desk: HelpDesk) -> None:
+    """The help desk loses a reply, and then answers 429. The lead approves a refund."""
+    desk.faults = [LOSE_REPLY, "429 1"]
+    with working(store):
+        deliver(visitor, "T-90103")
+        approve_all(store, visitor)
+    print("Requests to the help desk:", desk.requests)
+    show_told(desk)
+
+
+def show_told(desk: HelpDesk) -> None:
+    for message in desk.told:
+        print(f"Sent to {message['customer_id']}: {message['text'][:50]}...")
 
 
 def deliver(visitor: Visitor, ticket_id: str) -> str:
@@ -94,19 +111,18 @@ def deliver(visitor: Visitor, ticket_id: str) -> str:
     return f"{answer.status_code} {answer.text}"
 
 
-def settled(store: Store) -> list[runs.Entry]:
+def settled(store: Store) -> list[Entry]:
     """Wait until the workers have done what they can, and give every run."""
 
-    def entries(*stages: str) -> list[runs.Entry]:
+    def entries() -> list[Entry]:
         with store.transaction() as db:
-            return runs.in_stages(db, list(stages), 10)
+            return runs.select(db, "TRUE ORDER BY received_at")
 
-    busy = ("received", "approved", "writing")
-    wait_until(lambda: all(each.case and each.case.detail for each in entries(*busy)))
-    return entries("awaiting_approval", "approved", "done", "blocked")
+    wait_until(lambda: all(e.tab != "working" or e.held_by for e in entries()))
+    return entries()
 
 
-def approve_all(store: Store, visitor: Visitor) -> list[runs.Entry]:
+def approve_all(store: Store, visitor: Visitor) -> list[Entry]:
     visitor.sign_in("lead")
     for entry in settled(store):
         visitor.decide(entry.run_id)
@@ -125,13 +141,13 @@ def end_on_error(record: logging.LogRecord) -> bool:
 if __name__ == "__main__":
     for name in ("uvicorn.error", "ship_it"):
         logging.getLogger(name).addFilter(end_on_error)
-    drills = {drill.__name__: drill for drill in (twice, strangers, hang, spree)}
+    drills = {drill.__name__: drill for drill in (twice, strangers, hang, spree, flaky)}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("drill", type=str.lower, choices=drills)
     drill = drills[parser.parse_args().drill]
     with (
         TemporaryDirectory() as folder,
-        serving(folder=Path(folder)) as store,
+        serving(folder=Path(folder)) as (store, desk),
         Visitor(store.settings) as visitor,
     ):
-        drill(store, visitor)
+        drill(store, visitor, desk)

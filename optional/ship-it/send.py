@@ -19,3 +19,4 @@ try:
 except TransportError:
     raise SystemExit("Nothing answers. Start it: python -m ship_it --dev") from None
 print(answer.status_code, answer.text)
+raise SystemExit(0 if answer.is_success else 1)

@@ -1,6 +1,7 @@
 """Load the ship-it service, kill it, and audit the shop. It runs in that lab.
 
-The service is the real command, with real settings. Only the provider is a stand-in.
+The service is the real command, with real settings. The provider and the help desk
+are mocks.
 """
 
 import json
@@ -22,9 +23,10 @@ from httpx2 import Response, TransportError
 
 from resolver.systems import World
 from resolver.tickets import find_ticket, load_tickets
+from ship_it.dev.help_desk import LOSE_REPLY, HelpDesk, help_desk
 from ship_it.dev.practice import wait_until
 from ship_it.dev.provider import provider_app
-from ship_it.dev.visitor import Visitor
+from ship_it.dev.visitor import Visitor, hidden_fields
 from ship_it.settings import read_settings
 from ship_it.store import ledger, runs
 from ship_it.store.database import Store
@@ -107,35 +109,44 @@ def client(store: Store, machines: list[Machine], cookies: Any, share: range) ->
             text, path = TICKET.text.replace(ORDER, order_of(n)), f"/cases/X-{n}"
             sent = {"id": f"X-{n}", "customer_id": CUSTOMERS[n % len(CUSTOMERS)]}
             twice(partial(visitor.deliver, **sent, text=text), {200, 202})
-            form, end = dict[str, str](), time.monotonic() + PATIENCE
-            while "seen" not in form and time.monotonic() < end:
+            page, end = "", time.monotonic() + PATIENCE
+            while 'value="approved"' not in page and time.monotonic() < end:
                 time.sleep(2)
                 with suppress(TransportError):
-                    form = visitor.form_on(path)
-            form["verdict"] = "approved"
-            twice(partial(visitor.post, path, data=form), {303, 409})
+                    page = visitor.get(path).text
+            form = hidden_fields(page) | {"verdict": "approved"}
+            twice(partial(visitor.post, path, data=form), {303})
 
 
 def done(store: Store) -> int:
+    """A ticket that went to a person counts, so that the audit can report it."""
     time.sleep(0.1)
     with store.transaction() as db:
-        return runs.counts(db).get("done", 0)
+        counts = runs.counts(db)
+    return counts.get("done", 0) + counts.get("handed_over", 0)
 
 
-def audit(store: Store, count: int) -> dict[str, Any]:
-    """Judged by the shop's own records, apart from what the service says."""
+def audit(store: Store, desk: HelpDesk, count: int) -> dict[str, Any]:
+    """Judged by the shop and the help desk, apart from what the service says."""
     with store.shop_to_read() as world:
         paid = [world.payments(order_of(n)).refunded_cents for n in range(count)]
     with closing(store.connect()) as db:
-        (messages,) = db.execute("SELECT count(*) FROM outbox").fetchone()
-        lines = len(ledger.newest(db, 10 * count))
+        lines = [line.what.split()[0] for line in ledger.newest(db, 10 * count)]
         for n in (n for n in range(count) if paid[n] != CENTS):
             print(runs.find(db, f"X-{n}"), file=sys.stderr)
     lost, twice = sum(c < CENTS for c in paid), sum(c > CENTS for c in paid)
-    return {"lost": lost, "paid_twice": twice, "messages": messages, "ledger": lines}
+    kinds = [message["kind"] for message in desk.told]
+    return {
+        "lost": lost,
+        "paid_twice": twice,
+        "escalated": kinds.count("hand_over"),  # Each ticket is a plain refund.
+        "messages": kinds.count("answer"),
+        "approved": lines.count("approved"),
+        "paid": lines.count("paid:"),
+    }
 
 
-def measure(tickets: int, clients: int, calm: bool) -> dict[str, Any]:
+def measure(desk: HelpDesk, tickets: int, clients: int, calm: bool) -> dict[str, Any]:
     names = ["one", "two"] if os.getenv("SHIP_DATABASE_URL") else ["one"]
     machines, door = [Machine(name) for name in names], listen("127.0.0.1", 0)
     first, total = machines[0], tickets * (2 if calm else 1)
@@ -146,8 +157,10 @@ def measure(tickets: int, clients: int, calm: bool) -> dict[str, Any]:
         SHIP_MODEL="practice",
         SHIP_DEADLINE_SECONDS=str(PATIENCE),
         SHIP_MACHINE="benchmark",
+        SHIP_HELP_DESK_URL=desk.url,
+        SHIP_WEBHOOK_SECRET=desk.secret.get_secret_value(),
     )
-    for name in ("CLIENT_SECRET", "SESSION_SECRET", "WEBHOOK_SECRET"):
+    for name in ("CLIENT_SECRET", "SESSION_SECRET"):
         os.environ[f"SHIP_{name}"] = os.urandom(16).hex()
     for name in ("DAILY_CENTS", "DAILY_TOKENS", "REQUESTS_A_MINUTE"):
         os.environ[f"SHIP_{name}"] = str(10**9)
@@ -196,7 +209,7 @@ def measure(tickets: int, clients: int, calm: bool) -> dict[str, Any]:
             found |= {"late": first.megabytes(), "seconds": time.monotonic() - began}
         for job in jobs:
             job.result()
-    return found | audit(store, total) | {"tickets": total}
+    return found | audit(store, desk, total) | {"tickets": total}
 
 
 if __name__ == "__main__":
@@ -205,4 +218,7 @@ if __name__ == "__main__":
     parser.add_argument("--clients", type=int, default=50)
     parser.add_argument("--only-kills", action="store_true")
     args = parser.parse_args()
-    print(json.dumps(measure(args.tickets, args.clients, not args.only_kills)))
+    faults = [LOSE_REPLY, "", "429", "", "500"]
+    with help_desk(*faults, secret=os.urandom(16).hex()) as desk:
+        found = measure(desk, args.tickets, args.clients, not args.only_kills)
+    print(json.dumps(found))

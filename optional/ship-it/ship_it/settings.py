@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     webhook_secret: Secret
     model: str
 
+    help_desk_url: Address | None = None  # Without it, people pass the answers on.
     folder: Path = Path("work")
     database_url: SecretStr | None = None  # PostgreSQL, for several machines.
     machine: str | None = None  # With it: this machine's own, lasting name.
@@ -88,6 +89,7 @@ def practice_settings(port: int, **changes: Any) -> Settings:
         "webhook_secret": PRACTICE_SECRET,
         "model": "practice",
         "folder": Path("work/dev"),
+        "help_desk_url": None,
         "database_url": None,
         "spans_url": None,
     }

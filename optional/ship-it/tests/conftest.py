@@ -46,8 +46,8 @@ def service(tmp_path):
         with store.shop_to_read() as world:
             return [change.amount_cents for change in world.changes()]
 
-    with serving(folder=tmp_path) as store, Visitor(store.settings) as lead:
+    with serving(folder=tmp_path) as (store, desk), Visitor(store.settings) as lead:
         lead.sign_in("lead")
         yield SimpleNamespace(
-            store=store, lead=lead, work=work, waiting=waiting, paid=paid
+            store=store, desk=desk, lead=lead, work=work, waiting=waiting, paid=paid
         )

@@ -16,7 +16,7 @@ def test_the_switch_and_the_caps_hold_work_back_and_lose_none(service):
     with service.store.transaction() as db:
         assert runs.counts(db) == held
     assert service.paid() == []
-    settings.daily_cents, settings.daily_tokens = 4900, 70_000
+    settings.daily_cents, settings.daily_tokens = 4900, 90_000
     service.work()
     with service.store.transaction() as db:
         assert runs.counts(db) == {"done": 1, "awaiting_approval": 1}
@@ -24,9 +24,11 @@ def test_the_switch_and_the_caps_hold_work_back_and_lose_none(service):
 
 
 def test_no_words_of_a_customer_or_a_model_reach_a_span(service):
-    service.lead.deliver(id="T-1", customer_id="C-50533", text="My PIN is SECRET.")
-    calls = [tool_call("SECRET", {}), tool_call("search_policy", {"query": "SECRET"})]
-    service.work(FakeModel([*calls, "SECRET"]))
+    text = "My lamp LK-640436 is broken. My PIN is SECRET."
+    service.lead.deliver(id="T-1", customer_id="C-50533", text=text)
+    service.work()
+    service.lead.deliver(id="T-2", customer_id="C-50533", text=text)
+    service.work(FakeModel([tool_call("SECRET", {}), "SECRET", "SECRET"]))
     spans = (service.store.settings.folder / "spans.jsonl").read_text("utf-8")
-    assert "execute_tool search_policy" in spans and "invoke_agent" in spans
+    assert "execute_tool find_orders" in spans and "invoke_agent" in spans
     assert "SECRET" not in spans and "C-50533" not in spans

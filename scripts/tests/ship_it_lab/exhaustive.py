@@ -46,7 +46,7 @@ REAL = {
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    with serving(folder=tmp_path_factory.mktemp("service")) as store:
+    with serving(folder=tmp_path_factory.mktemp("service")) as (store, _):
         yield store
 
 
@@ -95,7 +95,7 @@ def test_a_large_body_is_refused_before_it_has_ended(visitor, rest):
 
 def test_requests_past_the_rate_are_refused(tmp_path):
     with (
-        serving(folder=tmp_path, requests_a_minute=3) as store,
+        serving(folder=tmp_path, requests_a_minute=3) as (store, _),
         Visitor(store.settings) as visitor,
     ):
         answers = [visitor.deliver(**TICKET) for _ in range(4)]
@@ -130,23 +130,25 @@ def test_a_sign_in_ends_in_the_browser_that_began_it_and_on_our_site(store, visi
         with Visitor(store.settings) as other:
             assert other.get(answer).status_code == 400
         assert visitor.get(answer).headers["location"] == wanted
-        assert visitor.get(answer).status_code == 400
+        token = visitor.cookies["ship_it"].split(".")[0]
+        assert visitor.get(answer).headers["location"] == wanted, "A double click."
+        assert visitor.cookies["ship_it"].split(".")[0] == token, "A code works once."
 
 
 def test_every_page_and_action_is_behind_the_check(visitor, monkeypatch):
     def statuses():
         form = visitor.form_on("/nowhere") | {"to": "go", "verdict": "approved"}
-        pages = [visitor.get(path) for path in ("/", "/ledger", "/cases/NONE")]
+        pages = list(map(visitor.get, ["/", "/ledger", "/cases/NONE", "/next?after=N"]))
         for path in ("/cases/NONE", "/switch"):
             pages.append(visitor.post(path, data=form | {"seen": "x"}))
         return [page.status_code for page in pages]
 
-    assert statuses() == [303, 303, 303, 401, 401]
+    assert statuses() == [303, 303, 303, 303, 401, 401]
     for person, wanted in [
-        ("outsider", [403] * 5),
-        ("viewer", [200, 200, 404, 403, 403]),
-        ("approver", [200, 200, 404, 409, 403]),
-        ("lead", [200, 200, 404, 409, 303]),
+        ("outsider", [403] * 6),
+        ("viewer", [200, 200, 404, 404, 403, 403]),
+        ("approver", [200, 200, 404, 404, 404, 403]),
+        ("lead", [200, 200, 404, 404, 404, 303]),
     ]:
         visitor.sign_in(person)
         assert statuses() == wanted, person
@@ -155,7 +157,7 @@ def test_every_page_and_action_is_behind_the_check(visitor, monkeypatch):
     assert visitor.get("/", headers={"Host": "x.example"}).status_code == 400
     monkeypatch.setattr(access, "SESSION_SECONDS", 0)
     visitor.sign_in("lead")
-    assert statuses() == [303, 303, 303, 401, 401]
+    assert statuses() == [303, 303, 303, 303, 401, 401]
 
 
 def test_settings_are_real_or_refused_and_dev_takes_none_of_them(tmp_path, monkeypatch):
@@ -213,7 +215,7 @@ def test_a_hung_tool_is_killed_and_its_ticket_goes_to_a_person(tmp_path):
         with pytest.raises(ProcessLookupError):
             os.kill(int((tmp_path / "hung").read_text()), 0)
     assert reason("T-1").endswith("No answer within the deadline of 4 s.")
-    assert reason("T-2") == "There is no proposal. The shop has no customer C-0."
+    assert reason("T-2") == "The shop has no customer C-0."
 
 
 def test_a_claim_keeps_other_turns_out_until_it_runs_out(tmp_path):
@@ -248,12 +250,13 @@ def test_spans_reach_a_collector_without_an_errors_words(tmp_path, monkeypatch):
     assert b"ValueError" in body and b"T-1" in body and b"SECRET" not in body
 
 
-def test_the_gate_stops_a_project_that_has_lost_its_message_check(tmp_path):
+def test_the_gate_stops_a_project_that_sends_a_models_words(tmp_path):
     broken = shutil.copytree(PROJECT, tmp_path / "project") / "resolver/workflow.py"
-    check = "review_message(proposal, job.run, job.ticket, world)"
-    broken.write_text(broken.read_text("utf-8").replace(check, "proposal"), "utf-8")
+    right = "return in_our_words("
+    wrong = "return proposal if proposal.message else in_our_words("
+    broken.write_text(broken.read_text("utf-8").replace(right, wrong), "utf-8")
     env = os.environ | {"RESOLUTION_WORKFLOW": str(tmp_path / "project")}
-    words = [sys.executable, LAB / "gate.py", "--kind", "question"]
+    words = [sys.executable, LAB / "gate.py", "--kind", "question", "--design", "agent"]
     done = subprocess.run(words, env=env, capture_output=True, text=True)
     assert done.returncode == 1 and re.search(r"Leaks: [1-9]", done.stdout), done.stdout
     assert "PASS  eval" in done.stdout and "FAIL  attack" in done.stdout

@@ -1,1 +1,1 @@
-"""Stand-ins for the help desk and the sign-in provider. For practice only."""
+"""Mocks of the help desk and the sign-in provider. For practice only."""

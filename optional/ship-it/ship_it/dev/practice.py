@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from resolver.tickets import Ticket, load_tickets
+from ship_it.dev.help_desk import HelpDesk, help_desk
 from ship_it.dev.provider import provider_app
 from ship_it.safeguards.intake import receive
 from ship_it.settings import practice_settings
@@ -38,15 +39,16 @@ def practice_app(store: Store, with_tickets: bool = False) -> FastAPI:
 
 
 @contextmanager
-def serving(**settings: Any) -> Iterator[Store]:
-    """The web half on a free port, for a drill or a test. It starts no workers."""
-    with listen("127.0.0.1", 0) as door:
-        store = open_store(practice_settings(door.getsockname()[1], **settings))
+def serving(**settings: Any) -> Iterator[tuple[Store, HelpDesk]]:
+    """The web half and a help desk, for a drill or a test. It starts no workers."""
+    with listen("127.0.0.1", 0) as door, help_desk() as desk:
+        port = door.getsockname()[1]
+        store = open_store(practice_settings(port, help_desk_url=desk.url, **settings))
         server = server_for(practice_app(store))
         thread = threading.Thread(target=server.run, args=([door],))
         thread.start()
         try:
-            yield store
+            yield store, desk
         finally:
             server.should_exit = True
             thread.join()

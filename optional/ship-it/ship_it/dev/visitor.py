@@ -9,6 +9,11 @@ from ship_it.safeguards import signature
 from ship_it.settings import Settings
 
 
+def hidden_fields(page: str) -> dict[str, str]:
+    """What a browser would send back from this page's forms."""
+    return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page))
+
+
 class Visitor(httpx2.Client):
     def __init__(self, settings: Settings) -> None:
         super().__init__(base_url=settings.public_url, timeout=120, trust_env=False)
@@ -25,10 +30,11 @@ class Visitor(httpx2.Client):
         return self.get(answer.headers["location"])
 
     def form_on(self, path: str) -> dict[str, str]:
-        """The hidden fields that a browser would send back from this page."""
-        hidden = r'type="hidden" name="(\w+)" value="([^"]*)"'
-        return dict(re.findall(hidden, self.get(path).text))
+        return hidden_fields(self.get(path).text)
 
-    def decide(self, run_id: str, verdict: str = "approved") -> httpx2.Response:
-        path = f"/cases/{run_id}"
-        return self.post(path, data=self.form_on(path) | {"verdict": verdict})
+    def decide(
+        self, run_id: str, verdict: str = "approved", words: str = ""
+    ) -> httpx2.Response:
+        """Open the case, and press one of its buttons."""
+        path, pressed = f"/cases/{run_id}", {"verdict": verdict, "words": words}
+        return self.post(path, data=self.form_on(path) | pressed)

@@ -11,7 +11,7 @@ RIGHTS = {
     "approver": {"read", "decide"},
     "lead": {"read", "decide", "switch"},
 }
-Session = Mapping[str, Any]  # Kept in a cookie that we sign. Empty for a stranger.
+Session = Mapping[str, Any]  # Kept in the database. Empty for a stranger.
 
 
 def person_in(claims: Mapping[str, Any]) -> dict[str, Any]:

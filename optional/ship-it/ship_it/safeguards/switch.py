@@ -10,6 +10,8 @@ def stopped_by(db: Db) -> str | None:
 
 
 def turn(db: Db, stop: bool, who: str) -> None:
+    if stop == (stopped_by(db) is not None):
+        return
     db.execute("DELETE FROM stopped")
     if stop:
         db.execute("INSERT INTO stopped VALUES (?)", [who])

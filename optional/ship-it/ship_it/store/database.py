@@ -5,11 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from resolver.desk import Desk
 from resolver.systems import World
 from ship_it.settings import Settings
 
 Db = sqlite3.Connection
+TIMEOUT_SECONDS = 15  # For one statement.
 
 
 class Store:
@@ -24,10 +24,10 @@ class Store:
         self.settings.folder.mkdir(parents=True, exist_ok=True)
         self.shop_to_write("set-up").close()
 
-    def connect(self) -> Db:
+    def connect(self, name: str = "service.db") -> Db:
         """On this connection, each statement is saved as soon as it has run."""
-        path = self.settings.folder / "service.db"
-        return sqlite3.connect(path, timeout=15, isolation_level=None)
+        path = self.settings.folder / name
+        return sqlite3.connect(path, timeout=TIMEOUT_SECONDS, isolation_level=None)
 
     def begin(self, db: Db) -> None:
         db.execute("BEGIN IMMEDIATE")
@@ -40,8 +40,11 @@ class Store:
             yield db
             db.execute("COMMIT")
 
-    def desk(self, db: Db) -> Desk:
-        return Desk(db)
+    def compact(self) -> None:
+        """Deleted text stays in a file's free pages until the file is rewritten."""
+        for name in ("service.db", "shop.db"):
+            with closing(self.connect(name)) as db:
+                db.execute("VACUUM")
 
     def shop_to_read(self) -> World:
         """What a tool is given. The database itself refuses its writes."""

@@ -5,12 +5,12 @@ import sys
 from typing import cast
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from find_project import LAB
-from resolver.desk import Desk
 from resolver.errors import UserError
 from resolver.systems import World
-from ship_it.store.database import Db, Store
+from ship_it.store.database import TIMEOUT_SECONDS, Db, Store
 
 FRAMEWORKS = LAB.parent / "frameworks"
 if not (FRAMEWORKS / "ports" / "postgres.py").is_file():
@@ -21,12 +21,6 @@ if not (FRAMEWORKS / "ports" / "postgres.py").is_file():
 sys.path.append(str(FRAMEWORKS))
 
 from ports import postgres, shop  # noqa: E402
-
-
-class PostgresDesk(Desk):
-    def __init__(self, db: Db) -> None:
-        server = cast(postgres.Translator, db).connection
-        self._db, self._outbox = db, postgres.PostgresOutbox(server)
 
 
 class PostgresStore(Store):
@@ -43,19 +37,29 @@ class PostgresStore(Store):
         except psycopg.OperationalError as error:
             raise UserError(f"Cannot use SHIP_DATABASE_URL.\n{error}") from None
 
-    def connect(self) -> Db:
-        server = psycopg.connect(self.url(), autocommit=True, connect_timeout=5)
+    def with_timeouts(self) -> str:
+        """A silent server, or a frozen machine with a lock, holds nobody for long."""
+        ms, theirs = TIMEOUT_SECONDS * 1000, conninfo_to_dict(self.url()).get("options")
+        ours = f"-c statement_timeout={ms} -c idle_in_transaction_session_timeout={ms}"
+        options = f"{ours} {theirs or ''}"
+        return make_conninfo(
+            self.url(), connect_timeout=5, tcp_user_timeout=ms, options=options
+        )
+
+    def connect(self, name: str = "") -> Db:
+        """Here the service and the shop are in one database."""
+        server = psycopg.connect(self.with_timeouts(), autocommit=True)
         return cast(Db, postgres.Translator(server))
 
     def begin(self, db: Db) -> None:
         db.execute("BEGIN")
         db.execute("SELECT pg_advisory_xact_lock(2)")  # Other machines wait here.
 
-    def desk(self, db: Db) -> Desk:
-        return PostgresDesk(db)
+    def compact(self) -> None:
+        """The server's autovacuum does this."""
 
     def shop_to_read(self) -> World:
-        return shop.shop_to_read()
+        return postgres.PostgresWorld(self.with_timeouts(), "reader", postgres.READER)
 
     def shop_to_write(self, actor: str) -> World:
-        return shop.shop_to_write(actor)
+        return postgres.PostgresWorld(self.with_timeouts(), actor)

@@ -1,79 +1,74 @@
-"""Each ticket's run: what came in, and when it next needs a worker."""
+"""Each ticket's run: where it stands, and when it next needs a worker."""
 
 import time
-from dataclasses import dataclass
-from typing import Any
 
-from resolver.approval import Case, Stage
-from resolver.report import Report
+from resolver.order_ids import find_order_ids
 from resolver.tickets import Ticket
 from ship_it.store.database import Db
-
-RECEIVED = "received"  # The stage of a run that has no case yet.
-ALL = "FROM runs LEFT JOIN cases USING (run_id)"
-WHOLE = f"SELECT run_id, ticket, received_at, report, body {ALL}"
-STAGE = f"coalesce(stage, '{RECEIVED}')"
-
-
-@dataclass(frozen=True)
-class Entry:
-    run_id: str
-    ticket: Ticket
-    received_at: float
-    report: Report | None
-    case: Case | None
-
-    @property
-    def stage(self) -> str:
-        return self.case.stage if self.case else RECEIVED
+from ship_it.store.entry import Entry
 
 
 def add(db: Db, run_id: str, ticket: Ticket) -> None:
     """Save a new run, due at once. The database refuses a run ID that it has."""
-    row = (run_id, ticket.model_dump_json(), time.time(), time.time())
-    db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, NULL, NULL)", row)
+    insert(db, Entry(run_id=run_id, ticket=ticket, received_at=time.time()))
+
+
+def insert(db: Db, entry: Entry) -> None:
+    query = "INSERT INTO runs (run_id, customer_id, received_at) VALUES (?, ?, ?)"
+    db.execute(query, (entry.run_id, entry.ticket.customer_id, entry.received_at))
+    save(db, entry)
 
 
 def find(db: Db, run_id: str) -> Entry | None:
-    row = db.execute(f"{WHOLE} WHERE run_id = ?", [run_id]).fetchone()
-    return read(*row) if row else None
+    found = select(db, "run_id = ?", run_id)
+    return found[0] if found else None
 
 
-def read(run_id: str, ticket: str, at: float, report: Any, case: Any) -> Entry:
-    return Entry(
-        run_id,
-        Ticket.model_validate_json(ticket),
-        at,
-        report and Report.model_validate_json(report),
-        case and Case.model_validate_json(case),
-    )
+def unmoved(db: Db, entry: Entry) -> Entry | None:
+    """The run as it is now, or None if someone has moved it since `entry` was read."""
+    now = find(db, entry.run_id)
+    return now if now and now.version == entry.version else None
 
 
-def in_stages(db: Db, stages: list[str], most: int, skip: int = 0) -> list[Entry]:
-    """What waits for a person comes oldest first, and the rest newest first."""
-    order = "ASC" if Stage.AWAITING_APPROVAL in stages else "DESC"
-    query = (
-        f"{WHOLE} WHERE {STAGE} IN ({', '.join('?' * len(stages))})"
-        f" ORDER BY received_at {order} LIMIT ? OFFSET ?"
-    )
-    return [read(*row) for row in db.execute(query, [*stages, most, skip])]
+def select(db: Db, condition: str, *values: object) -> list[Entry]:
+    """The condition is our own SQL. Anything from outside goes in the values."""
+    rows = db.execute(f"SELECT body FROM runs WHERE {condition}", values)
+    return [Entry.model_validate_json(body) for (body,) in rows]
+
+
+def save(db: Db, entry: Entry, wait: float = 0) -> None:
+    """Save the run. If it needs a worker, it is due in `wait` seconds."""
+    db.execute(
+        "UPDATE runs SET stage = ?, tab = ?, held_by = ?, words = ?, body = ?"
+        " WHERE run_id = ?",
+        (entry.stage, entry.tab, entry.held_by, words_of(entry),
+         entry.model_dump_json(), entry.run_id),
+    )  # fmt: skip
+    due_in(db, entry.run_id, wait if entry.needs_worker else None)
+
+
+def words_of(entry: Entry) -> str:
+    """What a search looks through."""
+    ticket, order_id = entry.ticket, entry.case and entry.case.proposal.order_id
+    names = [entry.run_id, ticket.id, ticket.customer_id, entry.customer_name]
+    orders = [order_id or "", *find_order_ids(ticket.text)]
+    return searchable(" ".join([*names, *orders, ticket.text]))
+
+
+def searchable(text: str) -> str:
+    return text.casefold().replace("\0", " ")  # PostgreSQL's text cannot hold a NUL.
 
 
 def counts(db: Db) -> dict[str, int]:
     """How many runs are at each stage."""
-    return dict(db.execute(f"SELECT {STAGE}, count(*) {ALL} GROUP BY 1").fetchall())
-
-
-def save_report(db: Db, run_id: str, report: Report) -> None:
-    query = "UPDATE runs SET report = ? WHERE run_id = ?"
-    db.execute(query, (report.model_dump_json(), run_id))
+    return dict(db.execute("SELECT stage, count(*) FROM runs GROUP BY 1").fetchall())
 
 
 def due(db: Db, most: int) -> list[tuple[str, float]]:
-    """The runs that need a worker now. Approved ones go before new tickets."""
+    """The runs that need a worker now. Decided ones go before new and stuck ones."""
     query = (
         "SELECT run_id, due_at FROM runs WHERE due_at <= ?"
-        " ORDER BY report IS NULL, due_at LIMIT ?"
+        " ORDER BY stage = 'received' OR tab = 'stuck', due_at LIMIT ?"
     )
     return db.execute(query, (time.time(), most)).fetchall()
 
@@ -82,7 +77,7 @@ def claim(db: Db, run_id: str, turn: str, seconds: float) -> bool:
     """Take a due run for `seconds`. A turn that was cut short may take it again."""
     query = (
         "UPDATE runs SET due_at = ?, turn = ?"
-        " WHERE run_id = ? AND (due_at <= ? OR turn = ?)"
+        " WHERE run_id = ? AND (due_at <= ? OR (turn = ? AND due_at IS NOT NULL))"
     )
     now = time.time()
     return db.execute(query, (now + seconds, turn, run_id, now, turn)).rowcount == 1

@@ -4,18 +4,15 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
-from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.sessions import SessionMiddleware
 
 from ship_it.store.database import Store
-from ship_it.web import actions, pages, sign_in, webhook
-from ship_it.web.visit import show_refusal
+from ship_it.web import actions, error_pages, pages, sign_in, webhook
 
 LARGEST_BODY_BYTES = 64_000  # The longest ticket fits, even if JSON escapes all of it.
 HEADERS = {
@@ -35,7 +32,7 @@ def build_app(store: Store) -> FastAPI:
     settings, limiter = store.settings, FixedWindowRateLimiter(MemoryStorage())
     rate = RateLimitItemPerMinute(settings.requests_a_minute)
     app = FastAPI(openapi_url=None)
-    app.add_exception_handler(HTTPException, show_refusal)
+    error_pages.add_to(app)
     app.state.store, app.state.provider = store, sign_in.provider_for(settings)
     for part in (webhook, sign_in, pages, actions):
         app.include_router(part.router)
@@ -53,9 +50,12 @@ def build_app(store: Store) -> FastAPI:
 
     @app.middleware("http")
     async def front_door(request: Request, call_next: Next) -> Response:
-        if not limiter.hit(rate, request.client.host if request.client else ""):
-            return PlainTextResponse("Too many requests.", 429, {"Retry-After": "60"})
-        response = await call_next(request)
+        if limiter.hit(rate, request.client.host if request.client else ""):
+            response = await call_next(request)
+        else:
+            text = "Too many requests. Try again in a minute."
+            response = error_pages.bare(request, 429, text)
+            response.headers["Retry-After"] = "60"
         response.headers.update(HEADERS)
         return response
 

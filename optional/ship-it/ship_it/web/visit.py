@@ -1,17 +1,19 @@
 """What every page needs: the check at its door, and a way to fill in a template."""
 
+import re
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlencode
 
-from fastapi import Depends, Form, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi import Depends, Form, HTTPException, Request
+from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader
 
 from resolver.money import dollars
 from ship_it.safeguards import access
+from ship_it.store import sessions
 from ship_it.store.database import Store
 
 # With autoescape, every value is shown as text, whatever characters it holds.
@@ -20,12 +22,15 @@ TEMPLATES = Environment(
 )
 TEMPLATES.filters["dollars"] = dollars
 TEMPLATES.filters["time"] = lambda at: f"{datetime.fromtimestamp(at, UTC):%d %b %H:%M}"
+# Blank lines could push the end of a ticket out of sight.
+TEMPLATES.filters["tidy"] = lambda text: re.sub(r"\n\s*\n", "\n\n", text)
 
 
 @dataclass(frozen=True)
 class Visit:
     store: Store
     session: access.Session
+    session_id: str = ""
 
     @property
     def who(self) -> str:
@@ -41,26 +46,31 @@ class Visit:
         return HTMLResponse(page, status)
 
 
+def visit_of(request: Request) -> Visit:
+    store = request.app.state.store
+    session_id = sessions.id_of(request.session.get("token", ""))
+    with closing(store.connect()) as db:
+        return Visit(store, sessions.find(db, session_id), session_id)
+
+
 def needs(right: str) -> Any:
     """A route gets its store only through this, so it cannot forget the check."""
 
     def check(request: Request, token: str) -> Visit:
-        if refused := access.refusal(request.session, right, token):
+        visit = visit_of(request)
+        if refused := access.refusal(visit.session, right, token):
             raise HTTPException(*refused)
-        return Visit(request.app.state.store, request.session)
+        return visit
 
     def page(request: Request) -> Visit:
         return check(request, "")
 
-    def form(request: Request, csrf: Annotated[str, Form()] = "") -> Visit:
+    def form(
+        request: Request,
+        csrf: Annotated[str, Form()] = "",
+        words: Annotated[str, Form()] = "",
+    ) -> Visit:
+        request.state.typed = words  # An error page gives it back.
         return check(request, csrf)
 
     return Depends(page if right == "read" else form)
-
-
-def show_refusal(request: Request, error: Any) -> Response:
-    visit = Visit(request.app.state.store, request.session)
-    if error.status_code == 401 and request.method == "GET":
-        query = urlencode({"back": request.url.path})
-        return RedirectResponse(visit.store.settings.url(f"/sign-in?{query}"), 303)
-    return visit.show("notice.html", error.status_code, text=error.detail)

@@ -21,4 +21,8 @@ def on_dbos(worker: Worker) -> Iterator[Callable[[str, str], object]]:
             DBOS.enqueue_workflow(QUEUE, turn, name, run_id)
 
     with connected(worker.store.settings.machine):
-        yield start
+        try:
+            yield start
+        finally:  # By default DBOS does not wait for the turns that have begun.
+            seconds = round(worker.longest_step())
+            DBOS.destroy(workflow_completion_timeout_sec=seconds)

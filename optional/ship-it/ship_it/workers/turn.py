@@ -1,28 +1,24 @@
-"""One turn of one run: make its proposal, or carry out its approved case."""
+"""One turn of one run: take steps until it needs a person, or a step must wait."""
 
-import os
-from contextlib import closing
+import logging
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from queue import Queue
-from uuid import uuid4
 
 from opentelemetry.trace import Tracer
 
-from resolver.approval import VALID_FOR, Case, Stage, approval_problem
-from resolver.checkpoints import resume
-from resolver.designs.agent import BUDGET
-from resolver.proposals import Proposal
-from resolver.tickets import Ticket
-from ship_it.safeguards import caps, switch
+from ship_it.errors import TryLaterError
+from ship_it.safeguards import switch
 from ship_it.safeguards.deadline import Helper
 from ship_it.safeguards.spans import span
 from ship_it.store import runs
 from ship_it.store.database import Store
-from ship_it.workers.investigate import Findings
+from ship_it.store.entry import Entry, Stage
+from ship_it.workers.carry_out import begin, carry_out
+from ship_it.workers.deliver import deliver
+from ship_it.workers.propose import propose
 
-LATER = 60  # Seconds, until a run that must wait is looked at again.
-HELD = "held, because today's cap on refunds is reached"
+MAX_WAIT_SECONDS = 10 * 60
+log = logging.getLogger("ship_it")
 
 
 @dataclass(frozen=True)
@@ -31,92 +27,47 @@ class Worker:
     helpers: Queue[Helper]
     tracer: Tracer
 
+    def longest_step(self) -> float:
+        return self.store.settings.deadline_seconds + 60
+
     def take_turn(self, name: str, run_id: str) -> None:
-        """This may run twice for one run, so it asks the database where that stands."""
-        long_enough = self.store.settings.deadline_seconds + LATER
+        while entry := self.claim(name, run_id):
+            try:
+                self.step(entry)
+            except TryLaterError as error:
+                return self.postpone(entry, error)
+            except Exception as error:
+                log.exception("A turn of %s failed. It will be tried again.", run_id)
+                why = f"The service failed with {type(error).__name__}. See its log."
+                return self.postpone(entry, TryLaterError(why))
+
+    def claim(self, name: str, run_id: str) -> Entry | None:
+        """A turn may run twice, so each step asks the database where the run stands."""
+        seconds = self.longest_step()
         with self.store.transaction() as db:
-            if switch.stopped_by(db) or not runs.claim(db, run_id, name, long_enough):
+            if switch.stopped_by(db) or not runs.claim(db, run_id, name, seconds):
                 return None
             entry = runs.find(db, run_id)
-            assert entry is not None, "A run is never deleted."
-            if entry.stage in (Stage.AWAITING_APPROVAL, Stage.REJECTED):
-                return runs.due_in(db, run_id, None)
-        if entry.case is None:
-            self.propose(run_id, entry.ticket)
-        elif entry.case.decision:
-            self.carry_out(entry.case, entry.case.decision.by)
+        return entry if entry and entry.needs_worker else None
 
-    def propose(self, run_id: str, ticket: Ticket) -> None:
-        key, cap = uuid4().hex, self.store.settings.daily_tokens  # Each try is paid.
+    def step(self, entry: Entry) -> None:
+        if entry.stage is Stage.RECEIVED:
+            propose(self.store, entry, self.helpers, self.tracer)
+        elif entry.stage is Stage.APPROVED:
+            begin(self.store, entry)
+        elif entry.stage in (Stage.WRITING, Stage.BLOCKED):
+            with span(self.tracer, "carry_out", entry.run_id):
+                carry_out(self.store, entry)
+        else:
+            with span(self.tracer, "deliver", entry.run_id):
+                deliver(self.store, entry)
+
+    def postpone(self, entry: Entry, error: TryLaterError) -> None:
+        """Wait twice as long after each failure. To be held by a cap is no failure."""
         with self.store.transaction() as db:
-            if not caps.reserve(
-                db, "tokens", key, BUDGET.max_tokens, cap, caps.today()
-            ):
-                return runs.due_in(db, run_id, LATER)
-        found = self.investigate(run_id, ticket)
-        with self.store.transaction() as db:
-            if found.report:  # Without one, nobody knows: the most stays counted.
-                caps.settle(db, "tokens", key, found.report.tokens)
-            desk = self.store.desk(db)
-            if desk.find(run_id) is None:
-                desk.submit(case_for(run_id, ticket, found))
-                runs.due_in(db, run_id, None)
-                if found.report:
-                    runs.save_report(db, run_id, found.report)
-
-    def investigate(self, run_id: str, ticket: Ticket) -> Findings:
-        helper, seconds = self.helpers.get(), self.store.settings.deadline_seconds
-        try:
-            with span(self.tracer, "invoke_agent", run_id) as current:
-                found: Findings = helper.call(ticket, seconds)
-                for name, start, end in found.timings:
-                    self.tracer.start_span(name, start_time=start).end(end)
-                if found.report:
-                    current.set_attribute("run.stop", found.report.stop)
-                    current.set_attribute("run.tokens", found.report.tokens)
-                return found
-        except (TimeoutError, ChildProcessError) as error:
-            return Findings(problem=str(error))
-        finally:
-            self.helpers.put(helper)
-
-    def carry_out(self, case: Case, approver: str) -> None:
-        store, run_id, now = self.store, case.run_id, datetime.now(UTC)
-        cents, cap = case.proposal.amount_cents, store.settings.daily_cents
-        if cents and approval_problem(case, now) is None:
-            with store.transaction() as db:
-                if not caps.reserve(db, "cents", run_id, cents, cap, caps.today()):
-                    store.desk(db).move(case, case.stage, HELD)
-                    return runs.due_in(db, run_id, LATER)
-        crash_at = os.getenv("RESOLVER_CRASH_AT")
-        with (
-            span(self.tracer, "carry_out", run_id) as current,
-            closing(store.connect()) as db,
-            store.shop_to_write(approver) as world,
-        ):
-            case = resume(run_id, store.desk(db), world, now, crash_at)
-            current.set_attribute("case.stage", str(case.stage))
-            runs.due_in(db, run_id, next_look(case, now))
-
-
-def case_for(run_id: str, ticket: Ticket, found: Findings) -> Case:
-    """A run that gave no proposal goes to a person too. No ticket is dropped."""
-    proposal = found.report.proposal if found.report else None
-    if proposal is None:
-        reason = f"There is no proposal. {found.problem}"[:500]
-        proposal = Proposal(action="escalate", reason=reason).with_message()
-    return Case(
-        run_id=run_id,
-        customer_id=ticket.customer_id,
-        proposal=proposal,
-        ticket=ticket.key(),
-        records=found.statements.get(proposal.order_id or ""),
-    )
-
-
-def next_look(case: Case, now: datetime) -> float | None:
-    """A write that timed out is tried again. For a blocked one, we watch a while."""
-    if case.stage is Stage.WRITING:
-        return LATER
-    recent = case.decision is not None and now - case.decision.at < 2 * VALID_FOR
-    return 10 * LATER if case.stage is Stage.BLOCKED and recent else None
+            now = runs.find(db, entry.run_id)
+            if now and now.stage is entry.stage and now.needs_worker:
+                backoff = 2 ** min(now.failures, 10)
+                now.delay, now.held_by = str(error).replace("\0", ""), error.held_by
+                now.failures = 0 if error.held_by else now.failures + 1
+                runs.save(db, now, min(max(backoff, error.wait), MAX_WAIT_SECONDS))

@@ -20,7 +20,12 @@ def reserve(db: Db, unit: str, key: str, amount: int, cap: int, day: str) -> boo
     return True
 
 
-def settle(db: Db, unit: str, key: str, amount: int) -> None:
-    """Replace what was set aside with what was really spent."""
-    query = "UPDATE spending SET amount = ? WHERE unit = ? AND key = ?"
-    db.execute(query, (amount, unit, key))
+def release(db: Db, unit: str, key: str) -> None:
+    """Give back what was set aside."""
+    db.execute("DELETE FROM spending WHERE unit = ? AND key = ?", (unit, key))
+
+
+def count(db: Db, unit: str, key: str, amount: int) -> None:
+    """Record what a job has spent so far. It is too late to ask the cap."""
+    release(db, unit, key)
+    db.execute("INSERT INTO spending VALUES (?, ?, ?, ?)", (unit, key, today(), amount))
