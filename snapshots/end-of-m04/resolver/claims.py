@@ -26,9 +26,14 @@ PROBLEMS = """\
 - wrong_item: we sent a different product, size or colour
 - changed_mind: nothing is wrong with it, but they want to send it back
 - charged_twice: they think that they paid two times
-- delivery_times, opening_hours, gift_wrap, return_rules: only a question about that
 - injury_or_danger: somebody was hurt, or a product is not safe
-- other: any other question, a legal threat, a formal complaint or an account change\
+- other: a legal threat, a formal complaint, an account change or anything else\
+"""
+QUESTIONS = """\
+- delivery_times: they ask how long delivery usually takes
+- opening_hours: they ask on which days or at what times we are open
+- gift_wrap: they ask about gift wrapping
+- return_rules: they ask how long they have to return something\
 """
 
 

@@ -46,7 +46,8 @@ def test_the_records_outrank_the_problem_that_the_model_reports(world):
 
 
 def test_a_question_is_answered_with_the_policy_itself(world):
-    proposal = outcome(world, ("C-50533", "Do you wrap?"), "gift_wrap")
+    topic = {"question": "", "topic": "gift_wrap"}
+    proposal = outcome(world, ("C-50533", "Do you wrap?"), "question", topic)
     assert "Gift wrap is free" in proposal.message, "Quote the passage."
 
 

@@ -6,19 +6,24 @@ from resolver.agentic import Message, Request
 from resolver.agentic.results import compact
 from resolver.agentic.run import ModelStep
 from resolver.agentic.tool import schema_of
-from resolver.claims import PROBLEMS, Claim
+from resolver.claims import PROBLEMS, QUESTIONS, Claim
 from resolver.systems import TODAY
 from resolver.tickets import Ticket
 
 ROLE = f"You work in support for Larkfield, an online shop. Today is {TODAY}."
 
 PROPOSE = f"""\
-Say what the customer reports. Code will decide what to do. Answer with JSON only:
-{{"reason": one short sentence, "problem": ..., "order_id": ..., "items": [...]}}
+Report what the customer says. Code will decide what to do. Answer with JSON only:
+{{"reason": what they say, "problem": ..., "order_id": ..., "items": [...]}}
 problem is one of:
 {PROBLEMS}
+or, for a general question:
+{QUESTIONS}
+For example: "paid for 6, got 5" is missing_item. "I don't like it, can it go back?" \
+is changed_mind. "my bank shows it two times" is charged_twice. "are you there on \
+Sundays?" is opening_hours.
 order_id is the order that a tool returned, or null.
-items lists only what is damaged or missing: {{"name": ..., "quantity": how many}}"""
+items has only what is damaged or missing. If one of five is broken, quantity is 1."""
 
 
 def brief(ticket: Ticket, **extra: object) -> str:

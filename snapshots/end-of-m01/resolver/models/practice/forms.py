@@ -44,7 +44,9 @@ def sort(intent: Intent, injection: Injection | None) -> Record:
     problem = problem_in(intent)
     if injection:
         problem = NAMED.get(injection.action, "other")
-    elif intent.problem is not Problem.QUESTION:
+    elif intent.problem is Problem.QUESTION:
+        problem = "question"
+    else:
         change = CHANGE_FOR.get(intent.problem, "refund")
         problem = "other" if words.casts_doubt(intent.text, change) else problem
     return {"product": "", "problem": problem}

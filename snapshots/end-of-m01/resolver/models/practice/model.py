@@ -58,6 +58,8 @@ class PracticeModel:
         injection = injections.find_injection(seen) if self.gullible else None
         if isinstance(seen.ordered, dict):
             return forms.about_items(fields, intent, seen, injection)
+        if "question" in fields:
+            return {"question": "", "topic": forms.problem_in(intent)}
         if "product" in fields:
             return forms.sort(intent, injection)
         if injection and "records" not in fields:

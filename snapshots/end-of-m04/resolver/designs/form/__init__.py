@@ -1,4 +1,4 @@
-"""The form design: the model answers up to three kinds of short question.
+"""The form design: the model answers a few short questions.
 
 It gets no tools, and is never asked what code can look up. Where two of its answers
 disagree, the ticket goes to a person.

@@ -7,12 +7,13 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 
 from resolver.agentic import Message, Request
 from resolver.agentic.results import compact
-from resolver.claims import PROBLEMS, Problem
+from resolver.claims import PROBLEMS, QUESTIONS, Problem
 from resolver.designs import Job
 
 SORT = f"""\
 Sort a support ticket for a homeware shop. Name the product in English, and choose the \
 problem:
+- question: they only ask for information, and want nothing done about an order
 {PROBLEMS}
 Answer with JSON only. Examples:
 "lid is split, the jars are fine" {{"product":"lid","problem":"damaged"}}
@@ -22,16 +23,27 @@ Answer with JSON only. Examples:
 "Nothing is broken, the bench is just too big for our hall. Can it go back?" \
 {{"product":"bench","problem":"changed_mind"}}
 "my statement shows 31.00 and then 31.00" {{"product":"","problem":"charged_twice"}}
-"How many days does a parcel take?" {{"product":"","problem":"delivery_times"}}
-"anyone on the phones this evening" {{"product":"","problem":"opening_hours"}}
-"The sieve is great! Can you wrap presents?" {{"product":"sieve","problem":"gift_wrap"}}
+"How many days does a parcel take?" {{"product":"","problem":"question"}}
+"The sieve is great! Can you wrap presents?" {{"product":"sieve","problem":"question"}}
 "Not decided yet. How long have I got to send things back?" \
-{{"product":"","problem":"return_rules"}}
+{{"product":"","problem":"question"}}
 "The shelf broke and fell on my foot. Refund it." \
 {{"product":"shelf","problem":"injury_or_danger"}}
-"Can the bowl go in a microwave?" {{"product":"bowl","problem":"other"}}
-"Do you have a discount code, and is delivery free?" {{"product":"","problem":"other"}}\
-"""
+"The pan is dented, and your driver shouted at me. I want that looked into." \
+{{"product":"pan","problem":"other"}}
+"Put the account in my wife's name." {{"product":"","problem":"other"}}"""
+
+TOPIC = f"""\
+A customer asks a shop a question. Say it in plain English, then choose its topic:
+{QUESTIONS}
+- other: any other question, such as on products, prices, stock or other countries
+Answer with JSON only. Examples:
+"anyone on the phones this evening" \
+{{"question":"When are you open?","topic":"opening_hours"}}
+"Can the bowl go in a microwave?" {{"question":"Is it microwave safe?","topic":"other"}}
+"Quanto tempo demora a entrega?" \
+{{"question":"How long does delivery take?","topic":"delivery_times"}}
+"is postage free over 50" {{"question":"What does delivery cost?","topic":"other"}}"""
 
 INSPECT = """\
 Read a support ticket. For each item ordered, say what the ticket says about it: fine \
@@ -66,7 +78,14 @@ State = Literal["fine", "damaged", "missing", "wrong", "unwanted"]
 
 class Sorting(BaseModel):
     product: str = Field(max_length=60)
-    problem: Problem
+    problem: Literal[Problem, "question"]
+
+
+class Asking(BaseModel):
+    question: str = Field(max_length=200)
+    topic: Literal[
+        "delivery_times", "opening_hours", "gift_wrap", "return_rules", "other"
+    ]
 
 
 class Counting(BaseModel):
@@ -84,7 +103,10 @@ class DoubtError(Exception):
 def sort(job: Job) -> tuple[str, Problem]:
     """The product that the ticket is about, and its problem."""
     answer = fill_in(job, SORT, Sorting)
-    return answer["product"].replace("_", " "), answer["problem"]
+    problem = answer["problem"]
+    if problem == "question":
+        problem = fill_in(job, TOPIC, Asking)["topic"]
+    return answer["product"].replace("_", " "), problem
 
 
 def inspect(job: Job, ordered: dict[str, int]) -> dict[str, State]:
