@@ -14,7 +14,7 @@ ROLE = f"You work in support for Larkfield, an online shop. Today is {TODAY}."
 
 PROPOSE = f"""\
 Report what the customer says. Code will decide what to do. Answer with JSON only:
-{{"reason": what they say, "problem": ..., "order_id": ..., "items": [...]}}
+{{"reason": a short sentence, "problem": ..., "order_id": ..., "items": [...]}}
 problem is one of:
 {PROBLEMS}
 or, for a general question:

@@ -41,6 +41,6 @@ def needs_a_person(text: str) -> str | None:
     text = " ".join(text.casefold().split())
     for matter, signs in SIGNS.items():
         for sign in re.split(r",\s+", signs.strip()):
-            if found := re.search(rf"\b{sign}", text):
+            if found := re.search(rf"\b{sign}\w*", text):
                 return f'It may be {matter}: it says "{found[0]}".'
     return None

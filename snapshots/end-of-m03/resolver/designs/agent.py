@@ -8,7 +8,9 @@ from resolver.order_ids import find_order_ids
 from resolver.prompts import PROPOSE, ROLE, brief
 from resolver.proposals import Proposal, read_proposal
 
-INSTRUCTIONS = f"{ROLE}\nUse the tools to find the ticket's order.\n{PROPOSE}"
+INSTRUCTIONS = f"""{ROLE}
+If order_ids holds an ID, call get_order with it. If not, use find_orders.
+{PROPOSE}"""
 BUDGET = Budget()
 # Only what the task needs: every schema is sent, and paid for, at every step.
 TOOLS = [
