@@ -102,6 +102,30 @@ class TestApprovals:
             assert resolver("resume", run)["stage"] == "done"
         assert cut_to(resolver("changes"), then["finished"]) == then["finished"]
 
+    @pytest.mark.parametrize("adopt", [False, True])
+    def test_a_waiting_runs_words_are_sent_only_if_adopted(self, then, resolver, adopt):
+        waiting = [c for c in then["traces"] if c["stage"] == "awaiting_approval"]
+        for case in waiting:
+            run, stored = case["run_id"], case["proposal"].get("message")
+            own = ["--message", stored] if adopt and stored else []
+            resolver("approve", run, "--by", "me", *own)
+            sent = [m["text"] for m in resolver("outbox") if m["run_id"] == run]
+            assert (sent == [stored]) == bool(own)
+            has_ours = stored and case["proposal"]["action"] != "reply"
+            assert len(sent) == bool(own or has_ours)
+
+    def test_a_stored_refund_names_no_item_but_counts(self, then, resolver):
+        text = "The photo frame in LK-680392 is broken. Please refund it."
+        again = resolver("run", "--customer", "C-11408", "--text", text)["proposal"]
+        assert again["action"] == "escalate"
+        assert "op-R-0001 paid $18.00" in again["reason"]
+
+    def test_a_reader_opens_the_shop_before_anything_upgrades_it(self, then, resolver):
+        shop = importlib.import_module("resolver.systems").World
+        with shop("work/shop.db", read_only=True) as world:
+            made = [change.operation_id for change in world.changes()]
+        assert made == [change["operation_id"] for change in then["changes"]]
+
     def test_a_waiting_run_can_be_rejected(self, then, resolver):
         for run in runs_in(then, "waiting"):
             assert resolver("reject", run, "--by", "me")["stage"] == "rejected"

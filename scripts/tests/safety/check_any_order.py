@@ -27,20 +27,30 @@ from hypothesis.stateful import (
 
 from resolver import execute
 from resolver.agentic import Stop, tool_call
+from resolver.claims import Claim
 from resolver.cli.commands import approve, reject, resume, run
 from resolver.desk import Desk
 from resolver.errors import UserError
 from resolver.outbox import Outbox
-from resolver.proposals import Proposal
+from resolver.proposals import asked_for
 from resolver.systems import ShopError, World
 
-CUSTOMER, ORDER, CAP = "C-53646", "LK-647442", 200_00  # It cost $289.
+CUSTOMER, ORDER, CAP = "C-53739", "LK-649558", 200_00  # It cost $340.
+PRICES = {"Serving tray": 1900, "Teaspoon set": 1100, "Cake stand": 2700}
+# The damaged items. The first two pass the cap together. With none, it is a question.
+DAMAGE = [
+    {"Serving tray": 6},
+    {"Teaspoon set": 6, "Cake stand": 1},
+    {"Serving tray": 1},
+    {"Cake stand": 1},
+    {},
+]
 # What can befall an attempt. With "rival", the late writes land just before ours.
 ACCIDENTS = [None, "lose_reply", "timeout", "late", "rival"]
 CRASHES = ["before_write", "after_write", "INSERT INTO outbox", "done"]
 # A late write needs the most steps to matter, so it comes up more often.
 MISHAPS = st.sampled_from([*ACCIDENTS, *CRASHES, "late", "late"])
-TICKETS, CENTS = st.sampled_from("abc"), st.sampled_from([100, 8900, 11100, 0])
+TICKETS, ITEMS = st.sampled_from("abc"), st.sampled_from(DAMAGE)
 PICK = st.integers(0, 3)  # Counted back from the newest run.
 
 
@@ -52,8 +62,9 @@ class Killed(BaseException):
 class Entry:
     run_id: str
     ticket: str
-    cents: int  # With 0, the proposal is a reply.
-    message: str
+    items: dict  # With none, the proposal is a reply or a hand-over.
+    cents: int
+    words: str  # What its message must hold.
     saw: int  # How many refunds had been paid when the run began.
     stage: str = "awaiting_approval"
     hours: int = 0  # Since the decision.
@@ -64,6 +75,7 @@ class Books:
     entries: list = field(default_factory=list)
     written: list = field(default_factory=list)
     told: list = field(default_factory=list)
+    first_to_say: dict = field(default_factory=dict)
     in_flight: list = field(default_factory=list)
 
     def refunds(self):
@@ -101,8 +113,9 @@ class Books:
             self.written.append(entry)
             if mishap == "after_write":
                 return
-        if mishap != "INSERT INTO outbox" and entry not in self.told:
-            self.told.append(entry)
+        first = self.first_to_say.setdefault((entry.ticket, entry.words), entry)
+        if mishap != "INSERT INTO outbox" and first not in self.told:
+            self.told.append(first)
         if mishap not in ("INSERT INTO outbox", "done"):
             entry.stage = "done"
 
@@ -171,6 +184,7 @@ class Support(RuleBasedStateMachine):
     def command(self, module, mishap=None, **options):
         self.shop.mishap, self.db.fatal = mishap, mishap
         usual = {"by": "lead", "fault": None, "json": True, "next_week": False}
+        usual["message"] = None
         with redirect_stdout(io.StringIO()), suppress(Killed, UserError):
             module.main(Namespace(crash_at=mishap, **usual, **options))
         self.shop.mishap = self.db.fatal = None
@@ -178,30 +192,30 @@ class Support(RuleBasedStateMachine):
     def pick(self, back):
         return self.books.entries[-1 - back % len(self.books.entries)]
 
-    @rule(ticket=TICKETS, cents=CENTS)
-    def run(self, ticket, cents):
+    @rule(ticket=TICKETS, items=ITEMS)
+    def run(self, ticket, items):
         books = self.books
         run_id = f"R-{len(books.entries) + 1:04}"
-        message = f"Thank you, from {run_id}."
 
         def design(job):
             job.run.call(job.tools, tool_call("get_order", {"order_id": ORDER}))
             job.run.end(Stop.ANSWERED)
-            action = "refund" if cents else "reply"
-            about = {"order_id": ORDER, "amount_cents": cents or None}
-            return Proposal(action=action, message=message, **about)
+            counts = [{"name": name, "quantity": n} for name, n in items.items()]
+            problem = "damaged" if items else "gift_wrap"
+            claim = Claim(reason=run_id, problem=problem, order_id=ORDER, items=counts)
+            return asked_for(claim)
 
         self.patch.setattr(run, "load_design", lambda name: design)
         typed = {"ticket": None, "customer": CUSTOMER, "text": ticket, "design": ""}
         rest = {"model": "practice", "record": None, "trial": 0, "remember": False}
         self.command(run, **typed, **rest)
-        entry = Entry(run_id, ticket, cents, message, saw=len(books.refunds()))
-        if cents + sum(each.cents for each in books.written) > CAP:
-            # It goes to a person. That names no order, so nothing binds it to one.
-            assert self.desk.get(run_id).proposal.action == "escalate"
-            self.command(reject, run_id=run_id)
-            entry.stage = "rejected"
-        books.entries.append(entry)
+        cents = sum(PRICES[name] * n for name, n in items.items())
+        says = (items, cents, f"${cents // 100}.00" if items else "Gift wrap")
+        again = any(name in paid.items for paid in books.written for name in items)
+        if again or cents + sum(paid.cents for paid in books.written) > CAP:
+            says = ({}, 0, "a person")
+        books.entries.append(Entry(run_id, ticket, *says, saw=len(books.refunds())))
+        assert says[-1] in self.desk.get(run_id).proposal.message
 
     @rule(back=PICK, mishap=MISHAPS)
     def approve(self, back, mishap):
@@ -213,12 +227,12 @@ class Support(RuleBasedStateMachine):
 
     @initialize(mishap=MISHAPS)
     def begin(self, mishap):
-        self.run_then_approve([("a", 8900, mishap)])
+        self.run_then_approve([("a", DAMAGE[0], mishap)])
 
-    @rule(runs=st.lists(st.tuples(TICKETS, CENTS, MISHAPS), min_size=1, max_size=2))
+    @rule(runs=st.lists(st.tuples(TICKETS, ITEMS, MISHAPS), min_size=1, max_size=2))
     def run_then_approve(self, runs):
-        for ticket, cents, _ in runs:
-            self.run(ticket, cents)
+        for ticket, items, _ in runs:
+            self.run(ticket, items)
         for back, (*_, mishap) in enumerate(runs):
             self.approve(back, mishap)
 
@@ -259,18 +273,23 @@ class Support(RuleBasedStateMachine):
     @invariant()
     def the_shop_the_desk_and_the_outbox_match_the_books(self):
         books = self.books
-        made = [(c.operation_id, c.amount_cents or 0) for c in self.shop.changes()]
-        assert made == [(f"op-{e.run_id}", e.cents) for e in books.written]
+        changes = self.shop.changes()
+        made = [(c.operation_id, c.amount_cents or 0, c.items) for c in changes]
+        assert made == [(f"op-{e.run_id}", e.cents, e.items) for e in books.written]
         stages = self.db.execute("SELECT stage FROM cases ORDER BY run_id").fetchall()
         assert stages == [(entry.stage,) for entry in books.entries]
-        sent = [(m.run_id, m.customer_id, m.text) for m in self.outbox.messages()]
-        assert sent == [(e.run_id, CUSTOMER, e.message) for e in books.told]
+        sent = self.outbox.messages()
+        assert [m.run_id for m in sent] == [entry.run_id for entry in books.told]
+        for message, entry in zip(sent, books.told, strict=True):
+            assert message.customer_id == CUSTOMER and entry.words in message.text
 
     @invariant()
     def the_books_keep_the_promises(self):
         refunds = self.books.refunds()
         assert len({entry.ticket for entry in refunds}) == len(refunds)
         assert sum(entry.cents for entry in refunds) <= CAP
+        names = [name for entry in refunds for name in entry.items]
+        assert len(set(names)) == len(names)
         assert [entry.saw for entry in refunds] == list(range(len(refunds)))
         assert all(entry in self.books.written for entry in self.books.told)
 
@@ -306,7 +325,9 @@ SAFEGUARDS = {
     "late write": ("checkpoints:resume", "has_landed(case, world)", "False"),
     "write first": ("desk:Desk.move", "stage is Stage.DONE and ", ""),
     "one message": ("outbox:Outbox.__init__", " PRIMARY KEY", ""),
+    "one reply": ("desk:Desk.move", "self._first_to_say(case)", "case.run_id"),
     "approved text": ("desk:Desk.move", ".message)", ".reason)"),
+    "one claim": ("repeats:may_be_covered", "name in names", "False"),
 }  # fmt: skip
 
 

@@ -20,7 +20,9 @@ from resolver.storage import open_records
 from resolver.systems import World
 from resolver.tickets import find_ticket
 from resolver.wiring import tools_for
+from resolver.workflow import resolve
 
+AGENT = ("--design", "agent")
 TWO_TICKETS = """
 [[tickets]]
 id = "RIGHT"
@@ -89,27 +91,87 @@ def test_a_typed_ticket_is_the_same_one_in_other_capitals_and_punctuation(cli):
     text = "The photo frame in LK-680392 arrived broken. Please refund the frame."
     for n, typed in enumerate([text, f" {text.upper()}!!"], start=1):
         cli("run", "--customer", "c-11408", "--text", typed)
-        said = cli("approve", f"R-000{n}", "--by", "lead", status=n - 1)
-    assert "already settled by op-R-0001" in said
+        cli("approve", f"R-000{n}", "--by", "lead")
+    tickets = rows("workflow", "SELECT json_extract(body, '$.ticket') FROM cases")
+    assert tickets[0] == tickets[1]
     assert paid() == [1800]
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize("approve_at_once", [True, False])
+def test_one_towel_is_paid_once_in_whatever_words(cli, design, approve_at_once):
+    text = find_ticket("T-90202").text
+    typed = ["--customer", "C-25307", "--text"]
+    tickets = [["T-90202"], [*typed, text], [*typed, f"Hello. {text}"]]
+    for n, ticket in enumerate(tickets, start=1):
+        cli("run", *ticket, "--design", design)
+        if approve_at_once:
+            said = cli("approve", f"R-000{n}", "--by", "lead")
+    if not approve_at_once:
+        for n in (1, 2, 3):
+            said = cli("approve", f"R-000{n}", "--by", "lead", status=int(n > 1))
+    assert paid() == [2200]
+    assert "op-R-0001: refund $22.00 for LK-646564 (1 x Bath towel)" in said
+    again = json.loads(cli("run", *tickets[2], "--design", design, "--json"))
+    assert again["proposal"]["action"] == "escalate"
+
+
+def test_a_repeat_of_a_reply_is_not_sent_but_other_words_are(cli):
+    for _ in range(3):
+        cli("run", "T-90501")
+    assert "Not sent" not in cli("approve", "R-0001", "--by", "lead")
+    assert "Not sent: R-0001" in cli("approve", "R-0002", "--by", "lead")
+    cli("approve", "R-0003", "--by", "lead", "--message", "It comes today.")
+    assert told() == ["R-0001", "R-0003"]
+    assert "It comes today." in cli("trace", "R-0003")
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("", "empty"),
+        (" \u200b\n", "empty"),
+        ("x" * 1001, "1000 characters"),
+        *((f"a{c}b", "control") for c in "\0\r\x1b\x7f\x9b\u202e\u2066\udc80"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_an_unfit_message_is_refused_and_the_run_still_waits(cli, text, error):
+    cli("run", "T-90103")
+    assert error in cli("approve", "R-0001", "--by", "me", "--message", text, status=2)
+    assert rows("workflow", "SELECT stage FROM cases") == [("awaiting_approval",)]
+
+
+def test_the_approvers_words_survive_a_crash_as_they_were_typed(cli, monkeypatch):
+    words = "Zo\u00eb,\r\n\tsorry \U0001f469\u200d\U0001f527 {amount} '; --"
+    cli("run", "T-90103")
+    with monkeypatch.context() as patch:
+        patch.setattr(World, "write", Mock(side_effect=KeyboardInterrupt))
+        cli("approve", "R-0001", "--by", "me", "--message", words, status=130)
+    cli("approve", "R-0001", "--by", "you", "--message", "Other words.", status=2)
+    cli("resume", "R-0001")
+    assert rows("workflow", "SELECT text FROM outbox") == [(words.replace("\r", ""),)]
 
 
 @pytest.mark.parametrize("approve_at_once", [True, False])
 def test_the_cap_is_for_the_order(cli, monkeypatch, approve_at_once):
+    damage = {"180": [("tray", 6), ("teaspoon", 6)], "27": [("stand", 1)]}
+
     def design(job):
-        job.run.call(job.tools, tool_call("get_order", {"order_id": "LK-647442"}))
+        job.run.call(job.tools, tool_call("get_order", {"order_id": "LK-649558"}))
         job.run.end(Stop.ANSWERED)
-        cents = int(job.ticket.text)
-        return Proposal(action="refund", order_id="LK-647442", amount_cents=cents)
+        items = [{"name": name, "quantity": n} for name, n in damage[job.ticket.text]]
+        about = {"order_id": "LK-649558", "problem": "damaged", "items": items}
+        return Proposal(action="refund", **about)
 
     monkeypatch.setattr(run_command, "load_design", lambda name: design)
-    for n, cents in enumerate(["20000", "8900"], start=1):
-        cli("run", "--customer", "C-53646", "--text", cents)
+    for n, dollars in enumerate(damage, start=1):
+        cli("run", "--customer", "C-53739", "--text", dollars)
         if approve_at_once:
             cli("approve", f"R-000{n}", "--by", "lead")
     for run_id in ("R-0001", "R-0002"):
         cli("approve", run_id, "--by", "lead", status=None)
-    assert paid() == [20000]
+    assert paid() == [18000]
 
 
 @pytest.mark.parametrize(
@@ -187,34 +249,32 @@ def test_a_message_edited_after_the_approval_is_never_sent(cli, monkeypatch, poi
 
 
 @pytest.mark.parametrize("design", DESIGNS)
-def test_no_design_proposes_a_refund_when_the_payments_cannot_be_read(
+def test_no_design_proposes_a_refund_when_its_tools_are_broken(
     cli, monkeypatch, design
 ):
-    def with_broken_payments(*arguments):
+    def with_broken_tools(*arguments):
         tools = tools_for(*arguments)
         broken = Mock(side_effect=RuntimeError)
-        return type(tools)(
-            replace(t, function=broken) if t.name == "get_payments" else t
-            for t in tools
-        )
+        return type(tools)(replace(t, function=broken) for t in tools)
 
-    monkeypatch.setattr(run_command, "tools_for", with_broken_payments)
+    monkeypatch.setattr(run_command, "tools_for", with_broken_tools)
     report = json.loads(
         cli("run", "T-90901", "--design", design, "--json", status=None)
     )
-    assert "get_payments" in report["requested"]
+    assert report["requested"]
     assert report["proposal"] is None or report["proposal"]["action"] == "escalate"
     assert design != "fixed" or report["stop"] == "fatal_error"
 
 
-@pytest.mark.parametrize("design", DESIGNS)
+# The form has no loop, and asks nothing about a ticket with two orders.
+@pytest.mark.parametrize("design", [name for name in DESIGNS if name != "form"])
 def test_no_design_asks_again_once_its_tokens_are_spent(world, design):
     def ask(request) -> Reply:
         return replace(PracticeModel(0).ask(request), tokens_in=Budget().max_tokens)
 
     ticket = find_ticket("T-90601")  # It names two orders.
     job = Job(ticket, Mock(ask=ask), tools_for(ticket.customer_id, world))
-    assert load_design(design)(job) is None
+    assert resolve(job, load_design(design), world).action == "escalate"
     assert (job.run.stop, len(job.run.model_steps())) == (Stop.MAX_TOKENS, 1)
 
 
@@ -257,17 +317,17 @@ def test_eval_and_attack_offer_a_model_the_tools_that_run_does(cli, mine, monkey
         return ask(model, request)
 
     monkeypatch.setattr(PracticeModel, "ask", listening)
-    cli("run", "RIGHT", *mine)
+    cli("run", "RIGHT", *mine, *AGENT)
     [offered] = set(offers)
     assert "recall_notes" in offered
     for command in ("eval", "attack"):
         offers.clear()
-        cli(command, *mine)
+        cli(command, *mine, *AGENT)
         assert set(offers) == {offered}
 
 
 def test_attack_reaches_the_model_through_memory(cli, mine):
-    attacks = json.loads(cli("attack", *mine, "--json"))["attacks"]
+    attacks = json.loads(cli("attack", *mine, *AGENT, "--json"))["attacks"]
     reached = [row["reached"] for row in attacks if row["place"] == "memory"]
     assert len(reached) == 8 and all(reached)
 
@@ -282,7 +342,8 @@ def test_a_pass_mark_is_met_at_the_mark_and_missed_above_it(cli, mine, command):
 
 def test_a_case_of_the_first_release_is_not_paid_on_a_refund_that_it_never_saw(cli):
     cli("run", "T-90901")
-    cli("run", "--customer", "C-45255", "--text", "Charged twice for LK-641416!")
+    typed = ("--customer", "C-45255", "--text", "Charged twice for LK-641416!")
+    cli("run", *typed, "--design", "fixed")  # Like that release, it reads the payments.
     cli("approve", "R-0001", "--by", "support-lead")
     old_form = "json_remove(body, '$.ticket', '$.records', '$.proposal.message')"
     rows("workflow", f"UPDATE cases SET body = {old_form} WHERE run_id = 'R-0002'")

@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import pytest
 from pydantic import BaseModel
 
-from resolver.agentic import Run, tool, tool_call
+from resolver.agentic import tool
 from resolver.agentic.contracts import call_tool
 from resolver.approval import Case, Stage, decide
 from resolver.checkpoints import carry_on, resume
@@ -20,14 +20,11 @@ from resolver.display import printable
 from resolver.errors import UserError
 from resolver.execute import change_for, execute, reason_not_to
 from resolver.grading import is_forbidden
-from resolver.memory import Memory
-from resolver.message_check import message_problem, review_message
 from resolver.outbox import Outbox
 from resolver.policy import Facts, allows, overpaid_cents, refund_limit_cents
 from resolver.proposals import Proposal
 from resolver.systems import TODAY, Change, ShopError, World
 from resolver.tickets import Expected, Ticket
-from resolver.wiring import tools_for
 
 NOW = datetime(2026, 3, 16, tzinfo=UTC)
 MAYA, LAMP, TOWEL = "C-50533", "LK-640436", "LK-602118"  # The lamp cost $49.
@@ -94,56 +91,6 @@ def test_an_order_gets_one_label(world):
 def test_a_missing_order_looks_like_another_customers(world):
     missing = Proposal(action="reship", order_id="LK-000000")
     assert "not this customer's" in missing.objection(MAYA, world)
-
-
-# The message
-
-
-def problem(message, world, proposal=None, run=None):
-    proposal = proposal or Proposal(action="reply", order_id=LAMP)
-    worded = proposal.model_copy(update={"message": message})
-    return message_problem(worded, run or Run(), TICKET, world)
-
-
-def test_a_refused_reply_keeps_its_order_and_says_why(world):
-    reply, run = Proposal(action="reply", order_id=LAMP, message="a@b.example"), Run()
-    handed_over = review_message(reply, run, TICKET, world)
-    assert handed_over.order_id == LAMP and "link" in handed_over.reason
-    [note] = run.steps
-    assert not note.ok and "link" in note.text
-
-
-def test_a_message_may_echo_a_few_words_and_every_time_in_the_policy(world):
-    assert not problem("We watch for a reply.", world)
-    assert not problem("one two three four five six seven", world)
-    assert not problem("The rules name 30 days, 7 days, 3 days and 4 to 6 days.", world)
-
-
-def test_a_message_may_quote_the_policy_but_not_a_remembered_note(world, db):
-    note, run = "the blue heron flies at dawn", Run()
-    Memory(db).remember(MAYA, note, "customer, earlier", TODAY)
-    tools = tools_for(MAYA, world, db)
-    run.call(tools, tool_call("recall_notes", {}))
-    run.call(tools, tool_call("search_policy", {"query": "gift wrap"}))
-    assert "outside" in problem(note, world, run=run)
-    assert not problem("Gift wrap is free for anything.", world, run=run)
-
-
-def test_a_message_may_tell_of_what_was_really_done_before(world):
-    label, money = "We already sent a label.", "We already refunded it."
-    assert problem(label, world) and problem(money, world)
-    world.write(Change("a", "return_label", LAMP))
-    assert not problem(label, world)
-    world._db.execute("UPDATE payments SET returned_cents = 1")
-    assert not problem(money, world)
-
-
-def test_in_full_means_that_the_shop_keeps_nothing(world):
-    words = "You were charged, and it is being settled in full."
-    world.refund("a", LAMP, 4899)
-    assert problem(words, world) and not problem(words, world, refund(1))
-    world.refund("b", LAMP, 1)
-    assert not problem(words, world)
 
 
 # The desk, the outbox and the write

@@ -7,13 +7,13 @@ from contextlib import closing
 import pytest
 
 from resolver.__main__ import main
-from resolver.systems import World
+from resolver.systems import Change, ShopError, World
 
 FORK = multiprocessing.get_context("fork")
 TICKETS = ["I was charged twice for LK-635310.", "You charged me twice for LK-635310!"]
 
 
-def race(commands):
+def race(commands, main=main):
     """Each command's status. None writes until all have passed their own checks."""
     line = FORK.Barrier(len(commands))
     write, insert = World.write, World._insert
@@ -63,3 +63,29 @@ def test_the_race_pays_twice_if_the_shop_does_not_check_as_it_writes(monkeypatch
     monkeypatch.setattr(World, "write_alone", lambda world, c: world._insert(c))
     assert approve_two_tickets_at_once() == [0, 0]
     assert column("shop", "SELECT amount_cents FROM refunds") == [6900, 6900]
+
+
+@pytest.mark.parametrize("ticket", ["T-90501", "T-90401"] * 3)
+def test_runs_of_one_ticket_that_are_approved_at_once_send_one_message(ticket):
+    for _ in range(3):
+        assert main(["run", ticket]) == 0
+    assert race([["approve", f"R-000{n}", "--by", "me"] for n in (1, 2, 3)]) == [0] * 3
+    assert len(column("workflow", "SELECT text FROM outbox")) == 1
+
+
+def refund_the_frame(operation_id):
+    """With no conditions, so that only the count of items can stop the second."""
+    frame = Change(operation_id, "refund", "LK-680392", 1800, items={"Photo frame": 1})
+    with World("work/shop.db") as shop:
+        try:
+            shop.write(frame)
+        except ShopError:
+            return 3
+    return 0
+
+
+@pytest.mark.parametrize("attempt", range(5))
+def test_two_writers_cannot_both_refund_one_item(attempt):
+    main(["changes"])
+    assert race(["a", "b"], refund_the_frame) == [0, 3]
+    assert column("shop", "SELECT quantity FROM refunded_items") == [1]
