@@ -6,14 +6,15 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from types import SimpleNamespace
+from typing import ClassVar
 from unittest.mock import Mock
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from resolver.agentic import tool
 from resolver.agentic.contracts import call_tool
-from resolver.approval import Case, Stage, decide
+from resolver.approval import Case, Stage, decide, reworded
 from resolver.checkpoints import carry_on, resume
 from resolver.desk import Desk
 from resolver.display import printable
@@ -103,6 +104,39 @@ def test_a_proposal_of_another_class_is_kept_as_it_is():
     assert Case(run_id="1", customer_id="c", proposal=Plan()).proposal == Plan()
 
 
+def test_a_stored_case_with_no_format_has_the_first_and_a_later_one_is_refused(world):
+    stored = case_for(world).model_dump(mode="json")
+    assert Case.model_validate(stored) == case_for(world)
+    del stored["format"]
+    assert Case.model_validate(stored).format == 1
+    for damaged in (stored | {"format": 3}, []):
+        with pytest.raises(ValidationError):
+            Case.model_validate(damaged)
+
+
+def test_the_approvers_words_are_tidied_and_need_a_message_to_replace(world):
+    case = reworded(case_for(world, None), " One.\r\nTwo. ")
+    assert case.proposal.message == "One.\nTwo."
+    with pytest.raises(UserError, match=r"\\x1b"):
+        reworded(case, "a\x1b")
+
+    class Silent(BaseModel):
+        message: ClassVar[str] = ""
+
+    with pytest.raises(UserError, match="no message"):
+        reworded(Case(run_id="1", customer_id="c", proposal=Silent()), "Hello.")
+
+
+def test_the_same_words_are_held_back_only_within_one_ticket(world, db):
+    desk, repeats = Desk(db), []
+    for n, ticket in enumerate(["T", "U", "", "", "U"]):
+        case = case_for(world).model_copy(update={"run_id": str(n), "ticket": ticket})
+        case = desk.submit(decide(case, True, "lead", NOW))
+        repeats.append(desk.move(case, Stage.DONE).repeat_of)
+    assert repeats == ["", "", "", "", "1"]
+    assert [sent.run_id for sent in Outbox(db).messages()] == ["0", "1", "2", "3"]
+
+
 def test_a_run_has_one_case_and_an_unknown_run_has_none(world, db):
     desk = Desk(db)
     assert desk.find("R-1") is None
@@ -179,6 +213,27 @@ def test_an_operation_id_is_for_one_change_and_an_empty_one_is_never_a_repeat(wo
     assert made == ["z", "auto-2", "auto-3"]
     with pytest.raises(ShopError, match="different change"):
         world.refund("z", LAMP, 2)
+
+
+def test_items_are_counted_by_order_and_are_part_of_the_change(world):
+    def towels(operation_id, order_id, items):
+        return world.write(Change(operation_id, "refund", order_id, 1, items=items))
+
+    towels("a", "LK-646564", {"Bath towel": 4})
+    world.write(Change("label", "return_label", TOWEL))
+    made = towels("b", TOWEL, {"Bath towel": 2})
+    assert world.refunds(TOWEL) == [made] == [towels("b", TOWEL, {"Bath towel": 2})]
+    unfit = [{"Sofa": 1}, {"Soap dish": -1}, {"Soap dish": 1, "Bath towel": 1}]
+    for operation_id, items in [("b", {"Bath towel": 1}), *(("c", i) for i in unfit)]:
+        with pytest.raises(ShopError):
+            towels(operation_id, TOWEL, items)
+    assert world.refunds(TOWEL) == [made]
+
+
+def test_only_a_refund_names_items():
+    items = [{"name": "Table lamp", "quantity": 1}]
+    label = Proposal(action="return_label", order_id=LAMP, items=items)
+    assert label.change("a").items == {}
 
 
 def test_a_refund_needs_an_order(world):
