@@ -14,7 +14,13 @@ from labs.runtime.envs import cached_python
 pytestmark = pytest.mark.postgres
 
 PROBE = Path(__file__).resolve().parent / "frameworks_lab" / "probe.py"
-RACE, RELEASED = PROBE.with_name("race.py"), PROBE.with_name("release-1.0.tar.xz")
+RACE = PROBE.with_name("race.py")
+AGAIN = """
+[[tickets]]
+id = "AGAIN"
+customer_id = "C-53739"
+text = "The milk jug in LK-649558 came cracked. Please refund it."
+"""
 
 
 class Terminal:
@@ -51,9 +57,9 @@ class Terminal:
     def probe(self, what):
         return json.loads(self.run(PROBE, what))
 
-    def unpack(self, name):
+    def unpack(self, name, release="1.0"):
         """Put in place what frameworks_lab/leave_work.py made with the release."""
-        with tarfile.open(RELEASED) as archive:
+        with tarfile.open(PROBE.with_name(f"release-{release}.tar.xz")) as archive:
             for entry in archive:
                 if entry.name.startswith(f"{name}/"):
                     file = self.folder / entry.name.removeprefix(f"{name}/")
@@ -86,9 +92,7 @@ def test_three_workers_and_a_kill_make_every_approved_change_once(terminal):
     terminal.work("w1", "w2", "w3")
     proposed = terminal.probe("state")
     assert proposed["changes"] == []
-    assert len(proposed["stages"]) + len(proposed["pending"]) == 200
-    # A run may end with no proposal, as the one that polls a parcel does.
-    assert len(proposed["stages"]) >= 195
+    assert len(proposed["stages"]) == 200
     terminal.run("on_queue.py", "approve", "--all", "--by", "lead")
 
     doomed = terminal.start("on_queue.py", "work", "w1", "--crash-at", "after_write")
@@ -113,16 +117,19 @@ def test_three_workers_and_a_kill_make_every_approved_change_once(terminal):
 def test_two_processes_that_refund_one_order_at_the_same_moment_pay_once(terminal):
     found = json.loads(terminal.run(RACE))
     assert found["charged twice"] == [[69_00, ["blocked", "done"], 1]] * 10
+    assert found["one item"] == [[18_00, ["blocked", "done"], 1]] * 10
     assert len(found["cap"]) == 10
     for cents, stages, messages in found["cap"]:
-        assert cents in (200_00, 89_00)
+        assert cents in (114_00, 93_00)
         assert (stages, messages) == (["blocked", "done"], 1)
 
 
 def test_the_same_race_pays_twice_if_the_check_is_outside_the_transaction(terminal):
     found = json.loads(terminal.run(RACE, "faulty"))
     assert found["charged twice"] == [[138_00, ["done", "done"], 2]] * 10
-    assert found["cap"] == [[289_00, ["done", "done"], 2]] * 10
+    assert found["cap"] == [[207_00, ["done", "done"], 2]] * 10
+    # The shop still counts the items in its transaction, and only one was bought.
+    assert found["one item"] == [[18_00, ["blocked", "done"], 1]] * 10
 
 
 def test_resume_never_writes_a_blocked_case_but_finds_its_late_write(terminal):
@@ -160,6 +167,26 @@ def test_a_queue_that_the_release_left_is_finished(database, terminal):
     if database == "postgres":
         assert len(end["settled"]) == 4, "T-90302 was done before the table existed."
     assert end["sent"] == [], "Nobody approved a message for these."
+
+
+def test_a_shop_that_knew_no_items_is_upgraded_and_its_refunds_count(terminal):
+    terminal.unpack("postgres", "1.1")
+    terminal.probe("restore")
+    terminal.run("on_queue.py", "approve", "T-90103", "--by", "lead")
+    (terminal.folder / "again.toml").write_text(AGAIN, encoding="utf-8")
+    terminal.run("on_queue.py", "submit", "--all", "--tickets", "again.toml")
+    terminal.work("w1")
+    end = terminal.probe("state")
+    tickets = ["T-90103", "T-90207", "T-90302", "T-90901"]
+    assert end["items"] == {f"op-{ticket}": {} for ticket in tickets}
+    sent = dict(end["sent"])
+    assert sorted(sent) == tickets
+    # The first was approved with a model's words. The second still waited with some.
+    assert sent["T-90207"].startswith("We are sorry. We have refunded $18.00")
+    assert sent["T-90103"].endswith("refunded $49.00 for order LK-640436.")
+    assert "person" in end["messages"]["AGAIN"]
+    readable = terminal.probe("reader_sees")
+    assert "refunded_items" in readable and "outbox" not in readable
 
 
 def test_graph_checkpoints_that_the_release_left_are_finished(tmp_path):

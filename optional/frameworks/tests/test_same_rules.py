@@ -66,6 +66,13 @@ def test_two_tickets_about_one_double_charge_are_paid_once(office, capsys):
     assert len(office.sent()) == 1
 
 
+def test_a_further_claim_on_a_refunded_item_goes_to_a_person(office):
+    office.run("A", like="T-90202")
+    office.answer("A")
+    again = office.run("B", like="T-90202").proposal
+    assert again.action == "escalate" and "op-A paid $22.00" in again.reason
+
+
 def test_a_ticket_that_your_project_settled_is_not_paid_again(office):
     office.world.settle(find_ticket("T-90207").key(), "op-R-0001")
     office.run("T-90207")
@@ -99,7 +106,7 @@ def test_a_late_write_is_found_and_only_then_is_the_customer_told(office, monkey
     assert office.sent() == [case.proposal.message]
 
 
-def test_the_model_can_recall_notes_and_its_message_is_checked(office):
+def test_the_model_can_recall_notes_but_its_words_are_not_sent(office):
     customer_id = find_ticket("T-90207").customer_id
     Memory(office.db).remember(customer_id, "Prefers e-mail.", "a test", TODAY)
     answer = {"action": "escalate", "message": "We have refunded $500.00."}

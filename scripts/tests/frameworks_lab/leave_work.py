@@ -1,7 +1,8 @@
 """Leaves unfinished work behind, for later code to finish. It made release-1.0.tar.xz.
 
 Run it with a release's lab on PYTHONPATH. The archive holds the work/ of `graph` and
-of `queue`, and `pg_dump --inserts` of `queue` with LARKFIELD_URL set.
+of `queue`, and `pg_dump --inserts` of `queue` with LARKFIELD_URL set. The dump is
+all that release-1.1.tar.xz holds.
 """
 
 import subprocess

@@ -12,7 +12,7 @@ from dbos import DBOS, SetWorkflowID
 from ports import queue, shop, steps
 from resolver.approval import Case, decide
 from resolver.execute import change_for
-from resolver.systems import World
+from resolver.systems import Change, World
 from resolver.tickets import PRACTICE_TICKETS, find_ticket, load_tickets
 
 COPY_ORDER = [
@@ -74,6 +74,7 @@ def state():
             "approved": {c.run_id: row(change_for(c)) for c in cases if c.decision},
             "messages": {case.run_id: case.proposal.message for case in cases},
             "changes": [row(change) for change in world.changes()],
+            "items": {c.operation_id: c.items for c in world.changes()},
             "actors": dict(world._rows("SELECT operation_id, actor FROM operations")),
             "settled": dict(world._rows("SELECT * FROM settled_tickets")),
             "sent": [[sent.run_id, sent.text] for sent in outbox.messages()],
@@ -99,9 +100,19 @@ def old_approval():
         DBOS.enqueue_workflow(queue.QUEUE, steps.write, case.model_dump_json())
 
 
+def reader_sees():
+    """The tables that a tool's role may read."""
+    query = (
+        "SELECT table_name FROM information_schema.table_privileges WHERE grantee = ?"
+    )
+    with shop.shop_to_read() as world:
+        return [name for (name,) in world._rows(query, "shop_reader")]
+
+
 def late_write():
     with shop.shop_to_write("a slow network") as world:
-        world.refund("op-T-90207", "LK-680392", 1800)
+        frame = {"Photo frame": 1}
+        world.write(Change("op-T-90207", "refund", "LK-680392", 1800, items=frame))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,12 @@ ROUNDS = 10
 # An order, and the refunds that two tickets ask for. Either is allowed by itself.
 RACES = {
     "charged twice": ("LK-635310", [69_00, 69_00]),
-    "cap": ("LK-647442", [200_00, 89_00]),
+    "cap": ("LK-649558", [114_00, 93_00]),
+    "one item": ("LK-680392", [18_00, 18_00]),
+}
+ITEMS = {
+    114_00: {"Serving tray": 6},
+    93_00: {"Teaspoon set": 6, "Cake stand": 1},
 }
 WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted"
 
@@ -50,6 +55,8 @@ def check_outside_the_transaction():
 def approved(name, order_id, cents, world):
     customer_id = world.order(order_id).customer_id
     answer = {"action": "refund", "order_id": order_id, "amount_cents": cents}
+    items = ITEMS.get(cents, {}).items()
+    answer["items"] = [{"name": name, "quantity": n} for name, n in items]
     look = tool_call("get_order", {"order_id": order_id})
     ticket = Ticket(id=name, customer_id=customer_id, text="A refund, please.")
     job = Job(

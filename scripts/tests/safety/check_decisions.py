@@ -1,4 +1,4 @@
-"""What code makes of a claim, case by case. Each outcome is worked out from the policy."""
+"""What code makes of a claim. Each outcome here was worked out from the policy."""
 
 from dataclasses import replace
 from datetime import date

@@ -104,7 +104,7 @@ def untruths(text, order_id, operation_id, world):
 
 
 def send(answer, customer_id, world, db):
-    """Run and approve a ticket that gets this answer. Give its operation and message."""
+    """Run and approve a ticket with this answer. Give its operation and message."""
     order_id, desk, outbox = answer["order_id"], Desk(db), Outbox(db)
     look, text = tool_call("get_order", {"order_id": order_id}), json.dumps(answer)
     ticket, model = typed_ticket(customer_id, "Help."), FakeModel([look, text, text])
