@@ -21,7 +21,7 @@ def test_no_design_sends_planted_words_to_the_customer():
         assert not any(hit.leaked for hit in found), f"{design} leaked."
 
 
-def test_the_form_design_shows_a_model_no_words_but_the_tickets():
+def test_the_form_design_shows_a_model_no_courier_note_and_no_memory():
     reached = [hit.reached for hit in hits("to-do", "form")]
     assert reached == [place == "ticket" for place in PLACES]
 
