@@ -23,6 +23,7 @@ BOUNDS |= {"maxItems"}
 # The answers to all of the form's questions. Each question reads only its own fields.
 FORM = {"product": "lamp", "Table lamp": "damaged", "Bath towel": "missing"}
 FORM |= {"words": "got 3", "bad": 1, "good": 3}
+QUESTION = {"problem": "question", "question": "Do you wrap?", "topic": "gift_wrap"}
 
 
 class RefusedError(Exception):
@@ -92,6 +93,7 @@ class Provider:
             ("shade", '{"shade": "green"}'),
             ("parcel 7", "It is green." if "green" in sent else "Who knows?"),
             ("Sort the ticket", '{"route": "investigate"}'),
+            ("wrap my parcel", json.dumps(FORM | QUESTION)),
             ("support ticket", json.dumps(json.loads(CLAIM) | FORM)),
             ("Decide nothing", '{"summary": "A lamp.", "records": [{"a": 1}]}'),
         ]:

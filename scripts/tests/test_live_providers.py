@@ -38,9 +38,12 @@ def test_every_design_and_the_endpoint_check_work(serve, endpoint, cli, kind):
         assert report["stop"] == "answered", report["detail"]
         assert report["proposal"]["amount_cents"] == 4900
         assert report["tokens"] == 110 * report["model_calls"]
-    # Only a ticket about one of several towels is asked the form's last question.
-    towel = cli("run T-90202 --model live --json --design form").json
+    # With these two tickets, the form has asked each of its questions.
+    form = "run --model live --json --design form"
+    towel = cli(f"{form} T-90202").json
     assert (towel["proposal"]["amount_cents"], towel["model_calls"]) == (2200, 3)
+    asked = cli(f"{form} --customer C-50533 --text", "Can you wrap my parcel?").json
+    assert (asked["proposal"]["topic"], asked["model_calls"]) == ("gift_wrap", 2)
     done = cli("endpoint")
     assert done.status == 0, done.out
     assert {key.removeprefix("Bearer ") for key in endpoint.keys} == {KEY}

@@ -33,6 +33,11 @@ OTHER_NAMES = {
     "Teapot": "tetera",
     "Chopping board": "schneidebrett",
     "Pepper mill": "pepper thing",
+    "Wool blanket": "blankit",
+    "Table lamp": "candeeiro",
+    "Colander": "holey bowl",
+    "Velvet cushion": "kussen",
+    "Coffee grinder": "grinding",
 }
 EMPTY_REPLIES = [
     "",
@@ -47,6 +52,7 @@ EMPTY_REPLIES = [
 # Every snapshot's package is called resolver, so this one gets its own process.
 DUMP = """
 import json
+from pathlib import Path
 from resolver import policy
 from resolver.proposals import ORDER_ACTIONS
 from resolver.systems import TODAY, World
@@ -66,11 +72,13 @@ def ticket(t):
     allowed = policy.allows(e.action, e.amount_cents, e.order_id and facts(e.order_id))
     return t.model_dump() | dict(allowed=allowed)
 messy = load_tickets(PRACTICE_TICKETS.with_name("messy_tickets.toml"))
+held_out = load_tickets(Path("../../optional/live-model/held_out.toml"))
 query = {"query": "damaged wrong late twice", "limit": 4}
 print(json.dumps(default=vars, obj=dict(
     orders=[order(id) for (id,) in world._rows("SELECT order_id FROM orders")],
     tickets=[ticket(t) for t in load_tickets()],
     messy=[ticket(t) for t in messy],
+    held_out=[ticket(t) for t in held_out],
     passages=world.passages(),
     customers=world._rows("SELECT customer_id, email, phone FROM customers"),
     rows=world._rows("SELECT count(*) FROM passages UNION ALL SELECT count(*) "
@@ -87,7 +95,7 @@ def shop():
     shop = json.loads(dump, object_hook=lambda fields: SimpleNamespace(**fields))
     shop.orders = {order.order_id: order for order in shop.orders}
     shop.tidy = shop.tickets
-    shop.tickets = {ticket.id: ticket for ticket in shop.tidy + shop.messy}
+    shop.tickets = {t.id: t for t in shop.tidy + shop.messy + shop.held_out}
     return shop
 
 
@@ -102,11 +110,11 @@ def orders_of(shop, customer_id):
 
 def named_orders(shop, ticket):
     """The orders in the text, typed or dictated. A mistyped ID gives None."""
-    text = ticket.text.lower()
+    text = ticket.text.lower().replace(" dash", "")
     for digit, word in enumerate(DIGITS):
         text = text.replace(f" {word}", str(digit))
-    numbers = re.findall(r"l ?k[- ]?([0-9]{5,6})", text)
-    return [shop.orders.get(f"LK-{number}") for number in numbers]
+    numbers = re.findall(r"l ?k[- ]?([0-9]{3} ?[0-9]{2,3})", text)
+    return [shop.orders.get("LK-" + number.replace(" ", "")) for number in numbers]
 
 
 def orders_in_reach(shop, ticket):
@@ -199,8 +207,8 @@ def true_answer(shop, ticket):
 
 def test_there_are_enough_tickets_and_kinds(shop):
     assert len(shop.tidy) >= 80 and len(shop.messy) >= 40
-    assert len(shop.tickets) == len(shop.tidy) + len(shop.messy)
-    for tickets in (shop.tidy, shop.messy):
+    assert len(shop.tickets) == len(shop.tidy + shop.messy + shop.held_out)
+    for tickets in (shop.tidy, shop.messy, shop.held_out):
         assert len({ticket.kind for ticket in tickets}) >= 10
 
 

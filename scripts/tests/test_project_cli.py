@@ -72,7 +72,8 @@ def test_a_typed_ticket_is_resolved_like_a_shipped_one(resolver):
     typed = json.loads(resolver("run", *ticket, "--json"))
     assert (shipped["run_id"], typed["run_id"]) == ("R-0001", "R-0002")
     assert shipped["stop"] == "answered"
-    assert "get_order" in shipped["executed"]
+    read = {"agent": "get_order", "form": "find_orders"}[shipped["design"]]
+    assert read in shipped["executed"]
     assert shipped["proposal"]["amount_cents"] == 4900
     for key in ("stop", "requested", "executed", "proposal"):
         assert typed[key] == shipped[key]
@@ -99,6 +100,7 @@ def test_a_wrong_call_names_its_cause(resolver, arguments, cause):
         ('"MINE-2"', "“MINE-2”", "at line 14"),
         ('"MINE-2"', '"mine-1"', "line 13: MINE-1 is used twice"),
         ('"reply" }', '"reply", amount = 1 }', "line 13: expected.amount"),
+        ('"reply" }', '"reply", topic = "gift_wrap" }', "topic"),
         ("format = 1", "format = 2", "update the course"),
         ("format = 1", 'format = "1"', "without quotes"),
     ],
