@@ -1,5 +1,6 @@
-"""The snapshots on each Python and in other locales, and the GitHub workflows."""
+"""The snapshots on each Python and locale, the workflows, and the dev container."""
 
+import json
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ from conda import conda_folder, tool
 from labs.curriculum import steps
 from labs.curriculum.course import PACKAGE, load_course
 from labs.runtime import envs
+from labs.runtime.course_copy import course_and_tool
 
 ROOT = PACKAGE.parent.parent
 COURSE = load_course(ROOT)
@@ -71,3 +73,27 @@ def test_actionlint_passes_every_workflow_and_fails_a_broken_one(tmp_path):
     done = subprocess.run([actionlint, broken], capture_output=True, text=True)
     assert done.returncode == 1
     assert '"system" is not defined' in done.stdout
+
+
+def test_the_dev_containers_command_gives_a_terminal_that_is_ready(tmp_path):
+    """With no container: this system stands in for its image."""
+    config = json.loads((ROOT / ".devcontainer/devcontainer.json").read_bytes())
+    files = {path: file.read_bytes() for path, file in course_and_tool(COURSE).items()}
+    steps.write_files(tmp_path, files)
+    path = config["remoteEnv"]["PATH"].replace(
+        "${containerEnv:PATH}", os.environ["PATH"]
+    )
+    env = os.environ | {
+        "PATH": path.replace("${containerWorkspaceFolder}", str(tmp_path))
+    }
+    env.pop("LABS_CACHED_ENVS", None)
+    editor = config["customizations"]
+    project = tmp_path / editor["vscode"]["settings"]["terminal.integrated.cwd"]
+    assert all(name in files for name in editor["codespaces"]["openFiles"])
+
+    tool("sh", "-c", config["postCreateCommand"], cwd=tmp_path, env=env)
+    (project / "mine.txt").touch()
+    tool("sh", "-c", config["postCreateCommand"], cwd=tmp_path, env=env)  # a rebuild
+    assert (project / "mine.txt").exists()
+    said = tool("sh", "-c", "labs status && command -v python", cwd=project, env=env)
+    assert "m01-l1" in said and str(project / ".venv/bin/python") in said
