@@ -40,7 +40,8 @@ theme:
 
 plugins:
   - search:
-      enabled: false  # It splits flags and names. assets/search.js takes its place.
+      # Only for a build without npm. It splits flags, and forgives no typing mistake.
+      enabled: !ENV [THEME_SEARCH, false]
 
 extra:
   generator: false
@@ -60,6 +61,7 @@ extra_javascript:
   - assets/diagrams.js
   - assets/viewer.js
   - assets/exercise.js
+  - assets/questions.js
   - assets/play.js
 
 validation:
@@ -79,7 +81,8 @@ markdown_extensions:
       slugify: !!python/object/apply:pymdownx.slugs.slugify
         kwds:
           case: lower  # the same anchors as on GitHub
-  - pymdownx.highlight
+  - pymdownx.highlight:
+      pygments_lang_class: true
   - pymdownx.quotes:
       callouts: true
   - pymdownx.superfences

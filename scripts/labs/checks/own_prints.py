@@ -23,7 +23,6 @@ count = 0
 
 def noting_print(*values: object, **options: Any) -> None:
     """`print`, for the time of a check."""
-    global count
     caller = sys._getframe(1).f_code
     if not watched and WATCHED.exists():
         watched.update(json.loads(WATCHED.read_bytes()))
@@ -33,15 +32,21 @@ def noting_print(*values: object, **options: Any) -> None:
         return real_print(*values, **options)
     text = io.StringIO()
     real_print(*values, sep=options.get("sep"), end=options.get("end"), file=text)
+    note(text.getvalue())
+    if is_its_job:
+        real_print(*values, **options)
+
+
+def note(text: str) -> None:
+    """Keep a piece of the learner's output, with the test that it came in."""
+    global count
     count += 1
     if count <= MOST_PRINTS:
         test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
         with PRINTED.open("a", encoding="utf-8") as log:
-            log.write(json.dumps([test, text.getvalue()[:MOST_CHARACTERS]]) + "\n")
+            log.write(json.dumps([test, text[:MOST_CHARACTERS]]) + "\n")
         for listener in listeners:
-            listener(test, text.getvalue()[:MOST_CHARACTERS])
-    if is_its_job:
-        real_print(*values, **options)
+            listener(test, text[:MOST_CHARACTERS])
 
 
 if __name__ == "sitecustomize":

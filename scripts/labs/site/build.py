@@ -15,7 +15,7 @@ from labs.runtime.envs import cached_python
 from labs.site.destination import earlier_build, put_in_place
 from labs.site.gather import gather
 from labs.site.navigation import navigation
-from labs.site.search import write_search_index
+from labs.site.search import search_library, write_search_index
 
 HERE = PACKAGE / "site"
 
@@ -36,7 +36,8 @@ def build_site(
 ) -> int:
     """Write the site to `out`, and return its number of pages."""
     earlier_build(out)  # Refuse a wrong folder before the slow part.
-    files = gather(course, full)
+    library = search_library()
+    files = gather(course, full) | library
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         stage = Path(name).resolve()
         write_files(stage / "pages", files)
@@ -45,19 +46,23 @@ def build_site(
         settings = (course.root / "mkdocs.yml").read_text(encoding="utf-8-sig")
         nav = json.dumps(navigation(course, files), ensure_ascii=False)  # JSON is YAML.
         write_files(stage, {"mkdocs.yml": f"{settings}\nnav: {nav}\n".encode()})
-        _generate(course, generator, stage)
+        _generate(course, generator, stage, theme_search=not library)
         write_search_index(stage / "built", files)
         put_in_place(stage / "built", out)
     return sum(path.endswith(".md") for path in files)
 
 
-def _generate(course: Course, generator: Generator, stage: Path) -> None:
+def _generate(
+    course: Course, generator: Generator, stage: Path, theme_search: bool
+) -> None:
     pins = "site" if generator is Generator.MKDOCS else generator
     python = cached_python(course.root / f"scripts/requirements-{pins}.txt")
+    variables = {"NO_MKDOCS_2_WARNING": "1", "PYTHONUTF8": "1"}
+    variables["THEME_SEARCH"] = json.dumps(theme_search)
     done = subprocess.run(
         [str(python), "-m", generator, "build", "--strict"],
         cwd=stage,
-        env=os.environ | {"NO_MKDOCS_2_WARNING": "1", "PYTHONUTF8": "1"},
+        env=os.environ | variables,
         capture_output=True,
         encoding="utf-8",
         errors="replace",

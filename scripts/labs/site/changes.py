@@ -12,11 +12,12 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, TextLexer
 
 from labs.curriculum.course import Course
-from labs.curriculum.steps import files_at, plain
+from labs.curriculum.steps import Files, files_at, plain
 from labs.site.outline import Stop
 from labs.site.render import render
 
-Line = tuple[str, int | None, Markup]  # "+", "-" or " "; its new number; its HTML
+# "+", "-" or " "; its new number; its indent; its HTML
+Line = tuple[str, int | None, int, Markup]
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,15 @@ class FileChange:
     path: str
     state: str
     parts: list[list[Line]]
+    text: str  # the whole of the new file
 
     def count(self, sign: str) -> int:
         """The number of lines added ("+") or removed ("-")."""
         return sum(line[0] == sign for part in self.parts for line in part)
 
 
-def changes_page(course: Course, stop: Stop) -> str:
-    """The difference between the states before and after a lesson."""
+def changes_files(course: Course, stop: Stop, full: bool) -> Files:
+    """The page of a lesson's differences, and each file that it changes, whole."""
     before = course.step_before(stop.lesson)
     old, new = files_at(course, before), files_at(course, stop.lesson.id)
     paths = sorted(  # the code first, then its tests, then the rest
@@ -45,8 +47,23 @@ def changes_page(course: Course, stop: Stop) -> str:
         for path in paths
         if old.get(path) != new.get(path)
     ]
-    tests = course.tests_at(before)
-    return render("changes.md", stop.changes, stop=stop, changes=changes, tests=tests)
+    # A browser shows a .txt file. The generator leaves out a name with a dot first.
+    whole = {
+        each.path: f"changes/{stop.lesson.id}/{each.path}.txt".replace("/.", "/dot-")
+        for each in changes
+        if each.text
+    }
+    page = render(
+        "changes.md",
+        stop.changes,
+        stop=stop,
+        changes=changes,
+        whole=whole,
+        tests=course.tests_at(before),
+        builds=[e for e in stop.lesson.exercises if full and e.todo and not e.needs],
+    )
+    files = {place: plain(new[path]) for path, place in whole.items()}
+    return files | {stop.changes: page.encode()}
 
 
 def file_change(path: str, old: bytes | None, new: bytes | None) -> FileChange:
@@ -60,12 +77,12 @@ def file_change(path: str, old: bytes | None, new: bytes | None) -> FileChange:
         part: list[Line] = []
         for kind, old_start, old_end, start, end in group:
             if kind != "equal":
-                part += [("-", None, line) for line in before[old_start:old_end]]
+                part += [("-", None, *line) for line in before[old_start:old_end]]
             sign = " " if kind == "equal" else "+"
-            part += [(sign, n + 1, after[n]) for n in range(start, end)]
+            part += [(sign, n + 1, *after[n]) for n in range(start, end)]
         parts.append(part)
     state = "new" if old is None else "removed" if new is None else "changed"
-    return FileChange(path, state, parts)
+    return FileChange(path, state, parts, texts[1])
 
 
 def zipped(files: Mapping[str, bytes], folder: str = "") -> bytes:
@@ -79,9 +96,11 @@ def zipped(files: Mapping[str, bytes], folder: str = "") -> bytes:
     return buffer.getvalue()
 
 
-def _coloured(path: str, text: str) -> list[Markup]:
+def _coloured(path: str, text: str) -> list[tuple[int, Markup]]:
+    """Each line's indent, at which it goes on when it wraps, and its HTML."""
     lexer = (PythonLexer if path.endswith(".py") else TextLexer)(stripnl=False)
     html: str = highlight(text, lexer, HtmlFormatter(nowrap=True))
     # Pygments has escaped the text. Spaces need no element of their own.
     html = html.replace('<span class="w"> </span>', " ")
-    return [Markup(line) for line in html.split("\n")]
+    indents = (len(line) - len(line.lstrip(" ")) for line in text.split("\n"))
+    return list(zip(indents, map(Markup, html.split("\n")), strict=False))

@@ -7,6 +7,7 @@ site's own parts where the page has a marker for them.
 import re
 import textwrap
 from collections.abc import Callable
+from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -16,6 +17,7 @@ from labs.pages.parse import directive_of, language_of
 # From a directive's name and value, or "mermaid" and a diagram, to HTML or nothing.
 Fill = Callable[[str, str], str]
 PARSER = MarkdownIt("commonmark").enable("table")
+SUMMARY = re.compile(r"<summary>.*</summary>")
 BULLET = re.compile(r" *((?:[-*+]|\d+[.)]) +)")
 
 
@@ -45,9 +47,17 @@ def adapt(text: str, fill: Fill) -> str:
                 source = _tab("Windows", source)
         elif token.type == "html_block":
             source = source.replace("<details>", '<details markdown="1">')
+            source = SUMMARY.sub(_with_code, source)
         parts += ["", source, ""]
         caption = ""
     return "\n".join([*parts, *lines[done:]]).lstrip("\n")
+
+
+def _with_code(summary: re.Match[str]) -> str:
+    """Markdown is not read inside a fold's title, so its backticks would show."""
+    return re.sub(
+        r"`(.+?)`", lambda code: f"<code>{escape(code[1])}</code>", summary[0]
+    )
 
 
 def _indent_lists(text: str) -> str:

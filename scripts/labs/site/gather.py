@@ -3,7 +3,7 @@
 from labs.curriculum.course import Course
 from labs.curriculum.shipped import course_files
 from labs.curriculum.steps import Files, plain
-from labs.site.changes import changes_page
+from labs.site.changes import changes_files
 from labs.site.charts import chart_html
 from labs.site.dialect import adapt
 from labs.site.downloads import downloads, with_downloads
@@ -45,7 +45,7 @@ def gather(course: Course, full: bool) -> Files:
                     body += "\n\n" + exercise_html(course, exercise, stop.page, full)
             body = with_downloads(body, stop.page, stop.lesson)
             pages[stop.page] = f"{title}\n\n{facts}\n{body}"
-            pages[stop.changes] = changes_page(course, stop)
+            files |= changes_files(course, stop, full)
     pages["index.md"] = front_page(course, full)
     pages["exercises.md"] = exercises_page(course, full)
     files |= downloads(course) | links.made

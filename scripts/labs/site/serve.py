@@ -16,6 +16,7 @@ class Handler(SimpleHTTPRequestHandler):
         ".css": "text/css",
         ".js": "text/javascript",
         ".mjs": "text/javascript",
+        ".txt": "text/plain; charset=utf-8",
         ".wasm": "application/wasm",
     }
 

@@ -40,6 +40,12 @@ PACKAGES = {
         "sKj2XxRBK0q7EL6hr9NY/A==",
         ["dist/mermaid.tiny.js", "LICENSE"],
     ),
+    "minisearch": Package(
+        "minisearch@7.2.0",
+        "dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89"
+        "Ms8Jp+cG4AlE+QZ/QnDglg==",
+        ["dist/umd/index.js", "LICENSE.txt"],
+    ),
     "ace": Package(
         "ace-builds@1.45.2",
         "a0IADaETGBnBW5CIkniUJn7F+NyTuHWKqlv1A8FXaMmFflJsMGnU3TzkiyslInqI"

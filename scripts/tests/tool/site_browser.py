@@ -161,6 +161,18 @@ def code_in(box, path=None):
     return box.locator(".ace_editor").evaluate("editor => ace.edit(editor).getValue()")
 
 
+def paste(box, text):
+    """Over the whole file, as Ctrl+A and Ctrl+V do."""
+    box.locator(".ace_text-input").press("Control+a")
+    box.locator(".ace_editor").evaluate(
+        "(editor, text) => { ace.edit(editor).onPaste(text) }", text
+    )
+
+
+def versions_in(box):
+    return box.locator(".bench-version pre").all_text_contents()
+
+
 def check(box):
     box.get_by_text("Run the check", exact=True).click()
     return box.locator(".bench-result:not([data-state=running])").inner_text()

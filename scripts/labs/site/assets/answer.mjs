@@ -1,10 +1,11 @@
 // The reader's files of one exercise, kept in step with the storage and with other tabs.
 const { read, update, keep, same } = window.savedWork;
+const LARGE_EDIT = 20; // characters that go at once
 
 export function newSession(path, text) {
   const mode = path.endsWith(".py") ? "ace/mode/python" : "ace/mode/text";
   const session = ace.createEditSession(text, mode);
-  session.setOptions({ useWorker: false, tabSize: 4, newLineMode: "unix" });
+  session.setOptions({ useWorker: false, tabSize: 4, newLineMode: "unix", wrap: true });
   return session;
 }
 
@@ -16,6 +17,7 @@ export function openAnswer(id, starter) {
   const texts = () => each(sessions, (session) => session.getValue());
   let known = saved(); // what this tab last read or wrote
   let isEdited = false;
+  let hasNewText = false; // since code was last kept for a large edit
   let isPutting = false;
   let replaced;
 
@@ -45,7 +47,12 @@ export function openAnswer(id, starter) {
   }
 
   for (const session of Object.values(sessions)) {
-    session.on("change", () => isPutting || save());
+    session.on("change", ({ action, lines }) => {
+      if (isPutting) return;
+      const isLarge = action === "remove" && lines.join("").trim().length >= LARGE_EDIT;
+      save(isLarge && hasNewText ? "Before a large edit" : undefined);
+      if (isLarge || action === "insert") hasNewText = !isLarge;
+    });
   }
   addEventListener("work-changed", () => {
     if (same(saved(), known)) return;
@@ -56,11 +63,13 @@ export function openAnswer(id, starter) {
   return {
     sessions,
     texts,
+    save,
     replace(files, why) {
       const before = texts();
       put(files);
       if (!same(before, texts())) replaced = { before, after: texts() };
       save(why);
+      hasNewText = true;
     },
     // The editor undoes one file at a time, but a replacement covers them all.
     undoReplace() {

@@ -2,12 +2,13 @@
 import { newSession, openAnswer } from "./answer.mjs";
 import * as python from "./python.mjs";
 
-const { read, update, keep, same, passOf, isSafe, addButtons } = window.savedWork;
+const { read, same, markOf, noteRun, isSafe, addButtons, warning } = window.savedWork;
 const root = new URL("..", import.meta.url);
 const MOST_PRINTED = 20_000; // characters
 // Stop is always there, so that no button moves under a finger.
 const LAYOUT = `
   <div class="bench-files"></div>
+  <div class="bench-spoiler" role="status"></div>
   <div class="bench-editor"></div>
   <div class="bench-buttons">
     <button type="button" class="button main run" title="Ctrl+Enter">Run the check</button>
@@ -59,6 +60,15 @@ function lackedNames(starter, files) {
   return [...new Set(names(starter))].filter((name) => !mine.includes(name));
 }
 
+function goToTodo(editor) {
+  const lines = editor.session.getDocument().getAllLines();
+  const todo = lines.findIndex((line) => /NotImplementedError|TODO/.test(line));
+  if (todo < 0) return;
+  editor.resize(true);
+  editor.gotoLine(todo + 1, lines[todo].search(/\S/), false);
+  editor.scrollToLine(todo, true, false);
+}
+
 export async function openBench(bench, id) {
   const fetched = fetch(new URL(`practice/${id}.json`, root)).then((got) => got.json());
   const [exercise] = await Promise.all([fetched, loadEditor()]);
@@ -74,18 +84,25 @@ export async function openBench(bench, id) {
     maxLines: 24,
     showPrintMargin: false,
     showFoldWidgets: false,
+    behavioursEnabled: false, // Ace would add quotes and brackets that nobody typed.
   });
+  editor.on("paste", () => editor.getReadOnly() || editor.selection.isEmpty() || answer.save("Before a paste"));
   addButtons(part("work-file"));
 
   let ownTab; // of the reader's files, the one that was shown last
   function addTab(label, session, kind) {
     const tab = element("button", "button choice", label);
+    let isNew = kind === "own";
     tab.onclick = () => {
+      const asked = kind === "solution" && warning([id], () => (tab.click(), tab.focus()));
+      part("bench-spoiler").replaceChildren(asked || "");
+      if (asked) return;
       for (const each of tab.parentNode.children) each.ariaPressed = each === tab;
       editor.setSession(session);
       editor.setReadOnly(kind !== "own");
       if (kind === "own") ownTab = tab;
-      if (kind === "solution") update(id, (record) => (record.seen = true));
+      if (isNew) goToTodo(editor);
+      isNew = false;
     };
     part("bench-files").append(tab);
   }
@@ -99,13 +116,6 @@ export async function openBench(bench, id) {
     }
   }
   part("bench-files").firstChild.click();
-  const lines = editor.getValue().split("\n");
-  const todo = lines.findIndex((line) => /NotImplementedError|TODO/.test(line));
-  editor.resize(true);
-  if (todo >= 0) {
-    editor.gotoLine(todo + 1, lines[todo].search(/\S/), false);
-    editor.scrollToLine(todo, true, false);
-  }
   editor.focus();
 
   python.listeners.add(({ loaded, total }) => {
@@ -123,14 +133,15 @@ export async function openBench(bench, id) {
 
   let checked; // the files that the result is about
   let listed;
-  function refresh() {
+  function refresh({ detail: changed = id } = {}) {
+    if (changed !== id) return;
     part("bench-warning").hidden = isSafe(id);
     if (part("ran")) {
       const edited = same(checked, answer.texts()) ? "" : " You have changed it since.";
       part("ran").textContent = `This ran your own code.${edited}`;
     }
     const { versions = [] } = read(id);
-    const stamps = versions.map((each) => each.at).join();
+    const stamps = versions.map((each) => each.at + each.why).join();
     if (stamps === listed) return;
     listed = stamps;
     const row = (each) => versionRow(each, () => replace(each.files, "Before a restore", "That version"));
@@ -140,7 +151,7 @@ export async function openBench(bench, id) {
   addEventListener("work-changed", refresh);
   refresh();
   // Release 1.0 left the tick on after "Start again".
-  if (same(passOf(read(id))?.files, exercise.starter)) update(id, (record) => delete record.passed);
+  if (markOf(read(id)) && same(answer.texts(), exercise.starter)) noteRun(id, exercise.starter, { ok: false });
 
   function show(state, headline, why, ...more) {
     const parts = [element("strong", "", headline)];
@@ -184,8 +195,10 @@ export async function openBench(bench, id) {
     show("running", "Checking your code...");
     part("bench-result").scrollIntoView({ block: "nearest" });
     const files = answer.texts();
-    const earlier = read(id).passed;
-    const seen = Boolean((same(earlier?.files, files) ? earlier : read(id)).seen);
+    const isOwn = !same(files, exercise.starter);
+    if (isOwn) answer.save(); // The record may lack a file that the exercise has gained.
+    if (isOwn) noteRun(id, files);
+    const seen = Boolean(read(id).seen && !read(id).earned);
     const own = Object.fromEntries(Object.keys(exercise.starter).map((path) => [path, files[path]]));
     const request = { ...exercise, files: { ...own, ...exercise.checks }, seen };
     const result = await python.check({ ...request, checks: Object.keys(exercise.checks) }, printer());
@@ -205,13 +218,7 @@ export async function openBench(bench, id) {
     }
     checked = files;
     show(word.toLowerCase(), `${word}  ${id}: ${result.summary}`, result.why, ...notes);
-    update(id, (record) => {
-      if (result.ok) {
-        if (same({ ...exercise.starter, ...record.files }, files)) record.files = files;
-        record.passed = { files, seen, taken: result.taken };
-        keep(record, files, "Passed the check");
-      } else if (same(record.passed?.files, files)) delete record.passed;
-    });
+    if (isOwn) noteRun(id, files, result);
   }
 
   part("run").onclick = run;

@@ -1,16 +1,27 @@
 // Marks solved exercises, and offers the editor. Nothing more loads until it is asked for.
 (() => {
   const assets = new URL(".", document.currentScript.src);
-  const { read, update, passOf, addButtons } = window.savedWork;
+  const { read, markOf, addButtons, warning } = window.savedWork;
   const all = (selector) => document.querySelectorAll(selector);
 
-  function showSavedWork() {
+  // A fold with a solution in it shows a warning first.
+  const spoilers = new Map();
+  const addSpoiler = (fold, ids) => spoilers.set(fold, [...(spoilers.get(fold) ?? []), ...ids]);
+
+  function showSavedWork({ detail: changed } = {}) {
     for (const mark of all("[data-solved-mark]")) {
-      const passes = mark.dataset.solvedMark.split(" ").map((id) => passOf(read(id)));
-      const taken = passes.some((pass) => pass?.taken);
-      mark.classList.toggle("solved", passes.every(Boolean) && !taken);
-      mark.classList.toggle("taken", passes.every(Boolean) && taken);
+      const ids = mark.dataset.solvedMark.split(" ");
+      if (changed && !ids.includes(changed)) continue;
+      const marks = ids.map((id) => markOf(read(id)));
+      mark.classList.toggle("solved", marks.every((each) => each === "solved"));
+      mark.classList.toggle("taken", marks.every(Boolean) && marks.includes("taken"));
     }
+    for (const [fold, ids] of spoilers) {
+      const [shown, wanted] = [fold.querySelector(".spoiler"), warning(ids, () => fold.firstElementChild.focus())];
+      if (!wanted) shown?.remove();
+      else if (!shown) fold.querySelector("summary").after(wanted);
+    }
+    if (changed && !document.querySelector(`#exercise-${CSS.escape(changed)} .opener`)) return;
     for (const button of all(".bench > .opener:enabled")) {
       if (!read(button.closest("[data-exercise]").dataset.exercise).files) continue;
       button.textContent = "Open your saved work";
@@ -40,14 +51,11 @@
     };
     // A lesson shows a Build's solution in a box that the reader must open.
     const names = box.dataset.functions.split(" ").filter(Boolean);
-    for (const hidden of all("article details:not(.hint)")) {
-      if (!names.some((name) => hidden.textContent.includes(`def ${name.split(".").pop()}(`))) continue;
-      hidden.addEventListener("toggle", () => update(id, (record) => (record.seen = true)));
+    for (const fold of all("article details:not(.hint)")) {
+      if (names.some((name) => fold.textContent.includes(`def ${name.split(".").pop()}(`))) addSpoiler(fold, [id]);
     }
   }
-  for (const note of all("[data-gives-away]")) {
-    for (const id of note.dataset.givesAway.split(" ").filter(Boolean)) update(id, (record) => (record.seen = true));
-  }
+  for (const fold of all("[data-gives-away]")) addSpoiler(fold, fold.dataset.givesAway.split(" "));
   all(".work-file").forEach(addButtons);
   showSavedWork();
   addEventListener("work-changed", showSavedWork);

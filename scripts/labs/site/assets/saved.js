@@ -4,7 +4,9 @@ window.savedWork = (() => {
   const PREFIX = "boundary-labs:";
   const FORMAT = 1;
   const KIND = "boundary-labs-page-work";
-  const MOST_VERSIONS = 20;
+  // An exercise keeps this many versions, and more while they fit in this many characters.
+  const [MIN_VERSIONS, VERSIONS_ROOM] = [20, 100_000];
+  const [PASSED, RAN] = ["Passed the check", "Ran the check"];
   const LARGEST = 10_000_000; // bytes, as in `labs import`
   const unsaved = new Map(); // records that the storage would not take
 
@@ -22,6 +24,8 @@ window.savedWork = (() => {
       // Release 1.0 noted a pass, but not which code had passed.
       if (record.solved && record.files) record.passed ??= { files: record.files };
       delete record.solved;
+      // Release 1.1 did not note that a pass was the reader's own.
+      if (record.passed && !record.passed.taken) record.earned = true;
       return record;
     } catch {
       return null;
@@ -30,11 +34,16 @@ window.savedWork = (() => {
 
   const read = (id) => unsaved.get(id) ?? stored(id) ?? { format: FORMAT };
 
-  function keep(record, files, why) {
+  // The same code is kept once. Only a check's verdict renames a version that passed.
+  function keep(record, files, why, isVerdict) {
+    if (!files) return;
     const versions = record.versions ?? [];
-    if (!files || versions.some((each) => same(each.files, files) && each.why === why)) return;
-    const others = versions.filter((each) => !same(each.files, files));
-    record.versions = [{ at: Date.now(), why, files }, ...others].slice(0, MOST_VERSIONS);
+    const twin = versions.find((each) => same(each.files, files));
+    if (twin?.why === PASSED && !isVerdict) why = PASSED;
+    let size = 0;
+    record.versions = [{ at: Date.now(), why, files }, ...versions.filter((each) => each !== twin)].filter(
+      (each, place) => (size += JSON.stringify(each).length) < VERSIONS_ROOM || place < MIN_VERSIONS,
+    );
   }
 
   function update(id, change) {
@@ -51,11 +60,24 @@ window.savedWork = (() => {
     } catch {
       // It stays in memory, and the editor says so.
     }
-    dispatchEvent(new Event("work-changed"));
+    dispatchEvent(new CustomEvent("work-changed", { detail: id }));
   }
 
-  // The pass of the code that is saved now, if it has one.
-  const passOf = ({ files, passed }) => (same(files, passed?.files) ? passed : undefined);
+  // The mark of the code that is saved now: "solved", "taken" or none.
+  function markOf({ files, passed, versions = [], earned }) {
+    const passes = [passed, ...versions.filter((each) => each.why === PASSED)];
+    if (passes.some((pass) => same(files, pass?.files))) return earned ? "solved" : "taken";
+  }
+
+  // Without a result, the check has only begun. It may never end.
+  const noteRun = (id, files, result) =>
+    update(id, (record) => {
+      keep(record, files, result?.ok ? PASSED : RAN, Boolean(result));
+      if (result?.ok) {
+        record.passed = { files, taken: result.taken };
+        if (!result.taken) record.earned = true;
+      } else if (result && same(record.passed?.files, files)) delete record.passed;
+    });
 
   function download() {
     const ids = new Set(unsaved.keys());
@@ -67,10 +89,8 @@ window.savedWork = (() => {
     }
     const exercises = {};
     for (const id of [...ids].sort()) {
-      const record = read(id);
-      // To read the solution after your own code has passed is not to take it.
-      const seen = Boolean((passOf(record) ?? record).seen);
-      if (record.files) exercises[id] = { files: record.files, solution_seen: seen };
+      const { files, seen, earned } = read(id);
+      if (files) exercises[id] = { files, solution_seen: Boolean(seen && !earned), earned };
     }
     const count = Object.keys(exercises).length;
     if (!count) return "There is no work in this browser yet.";
@@ -97,6 +117,7 @@ window.savedWork = (() => {
         if (!same(record.files, files)) keep(record, record.files, "Before a file was loaded");
         record.files = files;
         record.seen ||= answer.solution_seen === true;
+        if (answer.earned === true) record.earned = true;
       });
     }
     if (answers.some(([id]) => unsaved.has(id))) {
@@ -123,6 +144,20 @@ window.savedWork = (() => {
     };
   }
 
+  // What to show in place of a solution, or nothing if a look can cost nothing.
+  function warning(ids, show) {
+    if (ids.map(read).every((record) => record.seen || record.earned)) return;
+    const box = Object.assign(document.createElement("p"), { className: "spoiler" });
+    box.innerHTML = `If you look before your own code has passed, an answer that is nearly the same
+      is marked "solution taken", which may earn no points in a class.
+      <button type="button" class="button">Show the solution</button>`;
+    box.lastChild.onclick = () => {
+      for (const id of ids) update(id, (record) => (record.seen = true));
+      show?.();
+    };
+    return box;
+  }
+
   // Another tab has saved, or did so while this page was asleep.
   for (const event of ["storage", "pageshow", "focus"]) {
     addEventListener(event, () => dispatchEvent(new Event("work-changed")));
@@ -132,5 +167,5 @@ window.savedWork = (() => {
   });
 
   const isSafe = (id) => !unsaved.has(id) && stored(id) !== null;
-  return { read, update, keep, same, passOf, isSafe, addButtons };
+  return { read, update, keep, same, markOf, noteRun, isSafe, addButtons, warning };
 })();

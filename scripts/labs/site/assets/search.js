@@ -1,5 +1,6 @@
 // The search box. Its index loads when it is first opened.
 (() => {
+  if (document.querySelector(".md-search")) return; // This build has the theme's search.
   const root = new URL("..", document.currentScript.src);
   const MOST_HITS = 12;
   const make = (tag, values, ...children) => {
@@ -32,7 +33,10 @@
     if (window.searchCourse) return;
     status.textContent = "Loading...";
     try {
-      await (loading ??= script("search-index.js").then(() => script("assets/ranking.js")));
+      loading ??= Promise.all(["search-index.js", "vendor/minisearch/index.js"].map(script))
+        .then(() => script("assets/ranking.js"))
+        .then(() => window.rankingReady);
+      await loading;
       search();
     } catch {
       loading = undefined;
@@ -40,14 +44,19 @@
     }
   }
 
-  // A few lines around the query, or around its longest word that is there.
-  function excerpt({ text, label }, query) {
-    const pieces = [query, ...query.split(/\s+/).sort((a, b) => b.length - a.length)];
-    const piece = pieces.find((each) => text.toLowerCase().includes(each.toLowerCase())) ?? "";
-    const at = text.toLowerCase().indexOf(piece.toLowerCase());
-    const from = label || at < 70 ? 0 : text.indexOf(" ", at - 70) + 1;
-    const [end, to] = [at + piece.length, at + piece.length + (label ? 300 : 130)];
-    const mark = make("mark", {}, text.slice(at, end));
+  // Whole words if they are there, in any case, and across the end of a line.
+  function findWords(text, words) {
+    const pattern = words.replace(/[^\w\s]/g, "\\$&").replace(/\s+/g, "\\s*");
+    return text.match(new RegExp(`(?<!\\w)${pattern}(?!\\w)`, "i")) ?? text.match(new RegExp(pattern, "i"));
+  }
+
+  // A few lines around the words that were found.
+  function excerpt({ text, name, words }) {
+    const found = (words && findWords(text, words)) || { index: 0, 0: "" };
+    const [at, end] = [found.index, found.index + found[0].length];
+    const from = name || at < 70 ? 0 : text.lastIndexOf(" ", at - 60) + 1;
+    const to = end + (name ? 300 : 130);
+    const mark = make("mark", {}, found[0]);
     return [from ? "... " : "", text.slice(from, at), mark, text.slice(end, to), to < text.length ? "..." : ""];
   }
 
@@ -57,16 +66,53 @@
     const hits = searchCourse(query).slice(0, MOST_HITS);
     const items = hits.map((hit) => {
       const href = new URL(hit.url, root);
-      href.hash = hit.anchor;
-      // A browser that knows text fragments goes straight to the row.
-      if (hit.label) href.hash = `${hit.anchor}:~:text=${encodeURIComponent(hit.label).replaceAll("-", "%2D")}`;
+      href.hash = hit.anchor ?? "";
+      if (hit.words) href.searchParams.set("mark", hit.words);
       const under = hit.heading && hit.heading !== hit.title ? ` › ${hit.heading}` : "";
       const title = make("strong", {}, hit.title + under);
-      return make("li", {}, make("a", { href }, title, make("span", {}, ...excerpt(hit, query))));
+      return make("li", {}, make("a", { href }, title, make("span", {}, ...excerpt(hit))));
     });
     list.replaceChildren(...items);
     status.textContent = query && (hits.length ? "The best match on each page:" : "Nothing was found. Try fewer words.");
   }
+
+  // The page that a hit leads to marks its words, and shows them.
+  function land(words) {
+    const start = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    const walker = document.createTreeWalker(document.querySelector("article"), NodeFilter.SHOW_TEXT);
+    if (start) walker.currentNode = start;
+    let nodes = [];
+    while (walker.nextNode()) nodes.push(walker.currentNode);
+    nodes = nodes.filter((node) => !node.parentNode.closest("[data-search-exclude]"));
+    // Highlighted code has many nodes in one word, so the search is in their joined text.
+    const find = (some) => findWords(some.map((node) => node.data).join(""), words);
+    // The reader's own system comes first, as a change of tab is remembered.
+    const chosen = nodes.filter((node) => node.parentNode.closest(".tabbed-block")?.offsetParent !== null);
+    if (find(chosen)) nodes = chosen;
+    const found = find(nodes);
+    if (!found) return;
+    let [from, first] = [found.index];
+    for (const node of nodes) {
+      const range = new Range();
+      const [begin, end] = [Math.max(from, 0), Math.min(from + found[0].length, node.length)];
+      from -= node.length;
+      if (begin >= end) continue;
+      range.setStart(node, begin);
+      range.setEnd(node, end);
+      const mark = make("mark", { className: "found" });
+      range.surroundContents(mark);
+      first ??= mark;
+    }
+    for (let fold = first; (fold = fold.parentNode.closest("details")); ) fold.open = true;
+    // The browser first goes to the heading, and a fold first chooses its own tab.
+    setTimeout(() => {
+      const tab = first.closest(".tabbed-block");
+      if (tab && !tab.offsetParent) tab.closest(".tabbed-set").children[[...tab.parentNode.children].indexOf(tab)].click();
+      (first.closest(".spoiler ~ *")?.parentNode ?? first).scrollIntoView({ block: "center" });
+    }, 100);
+  }
+  const words = new URLSearchParams(location.search).get("mark");
+  if (words) addEventListener("load", () => land(words));
 
   opener.onclick = open;
   input.oninput = search;

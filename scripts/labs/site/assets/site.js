@@ -25,6 +25,15 @@
     block.querySelector("code").replaceChildren(...shown);
   }
 
+  // The theme links tabs by the text that shows, so it misses those in a closed fold.
+  for (const fold of all("details:has(.tabbed-set)")) {
+    fold.addEventListener("toggle", () => {
+      const labels = [...fold.querySelectorAll(".tabbed-labels label")];
+      const chosen = __md_get("__tabs")?.find((name) => labels.some((label) => label.textContent === name));
+      for (const label of labels) if (fold.open && label.textContent === chosen) label.control.click();
+    });
+  }
+
   // A browser would break a line after a flag's hyphen.
   for (const code of all(".md-typeset :not(pre) > code")) {
     const pieces = code.textContent.split(/((?<![\w-])--?[a-z][\w-]*)/i);

@@ -1,20 +1,24 @@
 """Runs in the browser: one check, with the plugin and the wording of `labs check`."""
 
-import builtins
 import contextlib
+import gc
 import importlib
 import io
 import json
 import os
+import pdb
 import shutil
 import sys
 import tempfile
+import traceback
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pytest
+from _pytest.capture import CaptureIO
 
 from labs.checks.printing import watch_prints
 from labs.checks.results import read_report
@@ -22,6 +26,10 @@ from labs.checks.results import read_report
 SCRATCH = Path("/scratch")
 PLUGIN = Path(__file__).with_name("labs_report.py")
 MOST_OUTPUT = 20_000  # characters
+NO_DEBUGGER = (
+    "A check cannot pause for a debugger. Take that line out, and use print()."
+)
+gc.freeze()  # pytest looks for garbage after each check. What is loaded by now is none.
 
 
 def check(base: bytes, request: str, tell: Callable[[str, str], object]) -> str:
@@ -47,14 +55,18 @@ def check(base: bytes, request: str, tell: Callable[[str, str], object]) -> str:
     shutil.copy(PLUGIN.with_name("own_prints.py"), SCRATCH)
     words = ["-c", "pyproject.toml", "--tb=short", "--color=no", "--capture=sys", "-rP"]
     words += ["-p", PLUGIN.stem, "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+    words += ["-p", "no:debugging"]
     search_path, output = list(sys.path), io.StringIO()
     sys.path[:0] = [str(folder), str(SCRATCH)]
     importlib.invalidate_caches()
     own_prints = importlib.import_module("own_prints")
     own_prints.listeners.append(tell)
-    builtins.print = own_prints.noting_print
+    write = _noting_write({str(folder / path) for path in solved}, own_prints.note)
     try:
         with (
+            patch("builtins.print", own_prints.noting_print),
+            patch.object(CaptureIO, "write", write),
+            patch.object(pdb, "set_trace", _refuse_to_pause),  # breakpoint() calls it.
             contextlib.chdir(folder),
             contextlib.redirect_stdout(output),
             contextlib.redirect_stderr(output),
@@ -62,13 +74,37 @@ def check(base: bytes, request: str, tell: Callable[[str, str], object]) -> str:
         ):
             pytest.main([*words, f"--basetemp={SCRATCH / 'tmp'}", *job["checks"]])
     finally:
-        builtins.print = own_prints.real_print
         sys.path[:] = search_path
         _forget_modules(folder)
     result = read_report(SCRATCH / "report.jsonl", SCRATCH, None, solved)
     said = {"ok": result.ok, "summary": result.summary, "why": result.explain()}
     said["taken"] = result.ok and job["seen"] and _is_the_solution(job, solved)
     return json.dumps(said | {"output": output.getvalue()[-MOST_OUTPUT:]})
+
+
+def _noting_write(answer: set[str], note: Callable[[str], None]) -> Callable[..., int]:
+    """Also show what an answer writes without `print`, as `pprint` does."""
+
+    def write(stream: CaptureIO, text: str) -> int:
+        written = io.TextIOWrapper.write(stream, text)
+        files = (
+            frame.f_code.co_filename
+            for frame, _ in traceback.walk_stack(sys._getframe())
+        )
+        if (
+            next((file for file in files if file.startswith(str(SCRATCH))), "")
+            in answer
+        ):
+            note(text)
+        return written
+
+    return write
+
+
+def _refuse_to_pause(**_: object) -> None:
+    """It fails, as it would when the work is graded."""
+    sys.stderr.write(f"{NO_DEBUGGER}\n")  # The code under test may catch the error.
+    raise RuntimeError(NO_DEBUGGER)
 
 
 def _is_the_solution(job: dict[str, Any], solved: dict[str, bytes]) -> bool:

@@ -28,6 +28,7 @@ class Choice:
     say: str
     why: str
     is_right: bool
+    key: str  # a hash of the question and the answer
 
 
 class Question(Entry):
@@ -47,9 +48,15 @@ class Question(Entry):
     @property
     def choices(self) -> list[Choice]:
         """Every choice. A hash orders them, so an author's habits give nothing away."""
-        answers = [self.right, *self.wrong]
-        answers.sort(key=lambda a: hashlib.sha256((self.ask + a.say).encode()).digest())
-        return [Choice(each.say, each.why, each is self.right) for each in answers]
+        choices = [
+            Choice(a.say, a.why, a is self.right, _hash(self.ask + a.say))
+            for a in (self.right, *self.wrong)
+        ]
+        return sorted(choices, key=lambda choice: choice.key)
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 class Bank(Manifest):

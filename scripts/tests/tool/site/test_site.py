@@ -65,6 +65,8 @@ def shows_what_github_shows(page, built):
         assert built.count(f'<figure class="{kind}"') == source.count(
             f"\n<!-- {kind}: "
         )
+    titles = re.findall(r"(?s)<(summary|legend)>(.*?)</\1>", built)
+    assert not [title for _, title in titles if "`" in title], page.name
     github = Html(PARSER.render(source))
     ours = Html(re.sub(r"(?s)<figure.*?</figure>", "", built))
     for tag in ("h2", "h3", "ul", "ol", "li", "table", "tr", "pre", "em"):

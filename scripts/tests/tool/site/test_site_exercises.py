@@ -1,7 +1,7 @@
 """The exercises that run in the page, in a real browser."""
 
 import pytest
-from site_browser import check, code_in, open_editor, type_in
+from site_browser import check, code_in, open_editor, type_in, versions_in
 
 from labs.curriculum.course import load_course
 from labs.curriculum.steps import solution, starter
@@ -47,6 +47,10 @@ def test_a_readers_session(visit):
     assert "ValueError: <img src=x>" in check(box)
     printed = box.locator(".bench-printed")
     assert "<b>seen</b>" in printed.inner_text() and printed.is_visible()
+    writes = b"import pprint, sys\npprint.pp({'a': 1})\nsys.stdout.write('raw')\n"
+    type_in(box, {path: writes + b"breakpoint()"})
+    assert "cannot pause for a debugger" in check(box)
+    assert "{'a': 1}\nraw" in printed.inner_text()
     type_in(box, {path: b"name = input()"})
     said = check(box)
     assert "take out input()" in said and "`-s`" not in said
@@ -61,9 +65,13 @@ def test_a_readers_session(visit):
     assert printed.is_visible() and "while True" in code_in(box)
 
     solved = solution(COURSE, FIRST)
+    box.get_by_role("button", name="The solution").click()
+    assert box.locator(".spoiler").is_visible() and "while True" in code_in(box)
     type_in(box, solved)
     assert check(box).startswith("PASS")
+    assert {"name = input()", "raise SystemExit(0)"} <= set(versions_in(box))
     box.get_by_role("button", name="The solution").click()
+    assert box.locator(".spoiler").count() == 0, "After a pass, a look costs nothing."
     said = check(box)
     assert "This ran your own code" in said and "taken" not in said
     assert box.locator(".bench-files [aria-pressed=true]").inner_text() == path
@@ -76,10 +84,21 @@ def test_a_readers_session(visit):
     assert code_in(box) == solved[path].decode()
     assert box.locator(".solved").count() == 1
 
-    type_in(box, {path: solved[path] + b"# Copied from the other tab.\n"})
+    type_in(box, {path: solved[path] + b"# A comment.\n"})
     assert "You have changed it" not in check(box)
+    assert box.locator(".solved").count() == 1
+    box.get_by_text("Earlier versions").last.click()
+    box.get_by_role("button", name="Restore").nth(1).click()
+    assert code_in(box) == solved[path].decode()
+
+    copied = open_editor(page, IN_PAGE[1])
+    copied.get_by_role("button", name="The solution").click()
+    copied.get_by_role("button", name="Show the solution").click()
+    type_in(copied, {IN_PAGE[1].answer_paths[0]: code_in(copied).encode()})
+    assert "counts as taken" in check(copied)
     page.reload()
-    assert (box.locator(".solved").count(), box.locator(".taken").count()) == (0, 1)
+    marks = [each.locator(".solved, .taken") for each in (box, copied)]
+    assert [mark.get_attribute("class") for mark in marks] == ["solved", "taken"]
     # Firefox logs this when Stop ends WebAssembly that is running on its own stack.
     if (stopped := f"{page.url}: undefined") in page.faults:
         page.faults.remove(stopped)

@@ -89,6 +89,10 @@ def test_the_system_and_dark_mode_stay_chosen(visit):
     page.goto("downloads.html")
     assert page.get_by_text("Activate.ps1").is_visible()
     assert page.get_attribute("body", "data-md-color-scheme") == "slate"
+    page.goto(lesson_page("support-mcp-l2"))
+    fold = page.locator("details:has(.tabbed-set)").first
+    fold.locator("summary").click()
+    fold.locator(".language-powershell").first.wait_for()
 
 
 def test_the_next_link_leads_to_the_next_lesson(visit):

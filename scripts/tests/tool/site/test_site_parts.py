@@ -64,7 +64,7 @@ def test_a_linked_file_or_folder_gets_a_page_and_a_dead_link_is_left_to_fail():
 def test_a_diff_numbers_its_lines_and_ignores_line_ends():
     change = file_change("a.py", b"a\r\nb\r\n", b"a\n'<c>'\n")
     [lines] = change.parts
-    shown = [(sign, number, Html(html).text) for sign, number, html in lines]
+    shown = [(sign, number, Html(html).text) for sign, number, _, html in lines]
     assert shown == [(" ", 1, "a"), ("-", None, "b"), ("+", 2, "'<c>'")]
 
 

@@ -13,6 +13,22 @@ SELECTED = """element => {
     return getSelection().toString();
 }"""
 
+LOST_INDENT = """lines => lines.filter(line => {
+    const range = new Range(), text = line.firstChild;
+    const indent = text.data?.search(/\\S|$/);
+    if (!indent || !line.textContent.trim()) return false;
+    range.setStart(text, indent);
+    range.setEndAfter(line.lastChild);
+    const [first, ...rest] = [...range.getClientRects()].filter(box => box.width);
+    return rest.some(box => box.left < first.left - 1);
+}).map(line => line.textContent)"""
+COVERED = """blocks => blocks.filter(block => {
+    const range = new Range(), button = block.querySelector(".md-code__button");
+    range.selectNodeContents(block.querySelector("code"));
+    const [text, cover] = [range, button].map(each => each.getBoundingClientRect());
+    return text.top < cover.bottom - 1;
+}).map(block => block.textContent)"""
+
 
 def is_inside(inner, outer):
     a, b = inner.bounding_box(), outer.bounding_box()
@@ -73,6 +89,33 @@ def test_a_copy_from_a_diff_is_the_new_code(visit):
     block, wanted = page.locator(".diff"), "with World(read_only=True) as world:"
     assert block.locator("code").evaluate(SELECTED).strip("\n") == wanted
     assert block.get_attribute("data-copy").strip("\n") == wanted
+
+
+def test_a_changed_file_can_be_had_whole_and_wraps_at_its_indent(visit):
+    page = visit("changes/m01-l2.html", viewport=PHONE)
+    page.get_by_role("button", name="Show the solution").first.evaluate(
+        "b => b.click()"
+    )
+    assert page.locator(".lines:visible > *").evaluate_all(LOST_INDENT) == []
+    new = files_at(COURSE, "m01-l2")
+    paths = page.locator(".file-name code").all_text_contents()
+    buttons = page.get_by_text("Copy the whole file").all()
+    copies = [button.get_attribute("data-clipboard-text") for button in buttons]
+    assert copies == [new[path].decode() for path in paths if new.get(path)]
+    page.get_by_role("link", name="See the whole file").first.click()
+    page.wait_for_url("**/*.txt")
+    assert page.locator("pre").text_content() == copies[0]
+
+
+@pytest.mark.parametrize("options", [{}, {"viewport": PHONE}], ids=["desk", "phone"])
+def test_the_copy_button_covers_no_text(visit, options):
+    page = visit(lesson_page("m01-l4"), **options)
+    page.locator(".terminal .md-code__button").first.wait_for()
+    assert page.locator("pre:has(.md-code__button):visible").evaluate_all(COVERED) == []
+    commands = page.locator(".terminal .hll")
+    assert commands.evaluate_all(
+        "all => all.every(c => c.scrollWidth <= c.clientWidth)"
+    )
 
 
 def test_a_source_page_has_a_download_and_a_way_back(visit):

@@ -15,6 +15,11 @@ from labs.site.render import html_name
 pytestmark = pytest.mark.browser
 COURSE = load_course()
 TROUBLE = "docs/troubleshooting.html"
+POWERSHELL = (
+    "labs : The term 'labs' is not recognized as the name of a cmdlet, function, "
+    "script file, or operable program. Check the spelling of the name, or if a path "
+    "was included, verify that the path is correct and try again."
+)
 
 
 def text_of(path):
@@ -65,12 +70,29 @@ def identifiers():
             yield exercise.id, lesson_page(COURSE.lesson_of(exercise).id)
 
 
+def loose_queries():
+    """Typing mistakes, another spelling, the names of pages, and PowerShell's words."""
+    yield "idempotant", lesson_page("m04-l2")
+    yield "promt injection", lesson_page("m03-l3")
+    yield "aproval", lesson_page("m04-l1")
+    yield "Downloads", "downloads.html"
+    yield "instructors", "docs/instructors.html"
+    yield "The term 'labs' is not recognized", TROUBLE
+    yield POWERSHELL, TROUBLE
+    for unit in COURSE.project.units:
+        yield unit.last_step, f"snapshots/{unit.last_step}/index.html"
+    for lesson in COURSE.project.lessons:
+        yield f"lesson {lesson.id[2]}.{lesson.id[-1]}", lesson_page(lesson.id)
+    for lesson in COURSE.lessons:
+        yield lesson.title, lesson_page(lesson.id)
+
+
 def test_each_word_error_flag_and_name_has_its_page_in_the_first_three(visit):
     page = visit("downloads.html")
     page.get_by_role("button", name="Search", exact=True).click()
     page.wait_for_function("window.searchCourse !== undefined")
     missed = []
-    for kind in (glossary_words, listed_errors, flags, identifiers):
+    for kind in (glossary_words, listed_errors, flags, identifiers, loose_queries):
         cases = sorted(set(kind()))
         assert len(cases) > 40
         missed += page.evaluate(
@@ -81,6 +103,22 @@ def test_each_word_error_flag_and_name_has_its_page_in_the_first_three(visit):
             cases,
         )
     assert not missed, "\n".join(missed)
+
+    hits = page.evaluate("searchCourse('behavior').slice(0, 3)")
+    assert [hit["words"][:9].lower() for hit in hits] == ["behaviour"] * 3
+    lessons = {lesson_page(lesson.id) for lesson in COURSE.lessons}
+    for word in {word for word, url in glossary_words() if url in lessons}:
+        urls = page.evaluate("word => searchCourse(word).map(hit => hit.url)", word)
+        first = next(u for u in urls if u in lessons or u == "docs/instructors.html")
+        assert first in lessons, word
+
+
+def landed_on(page):
+    page.wait_for_function("""() => {
+        const box = document.querySelector("mark.found")?.getBoundingClientRect();
+        return box?.width && box.top > 50 && box.bottom < innerHeight;
+    }""")
+    return "".join(page.locator("mark.found").all_text_contents())
 
 
 @pytest.mark.parametrize("options", [{}, {"viewport": PHONE}], ids=["desk", "phone"])
@@ -97,4 +135,11 @@ def test_a_reader_searches_by_keyboard(visit, options):
     assert "`" not in hits.first.inner_text() and ".venv" in hits.first.inner_text()
     box.press("ArrowDown")
     page.keyboard.press("Enter")
-    page.wait_for_url(re.compile(f"{TROUBLE}#from-python"))
+    page.wait_for_url(re.compile(f"{TROUBLE}.*#from-python"))
+    assert landed_on(page) == "labs: command not found"
+
+    page.keyboard.press("/")
+    box.fill("Activate.ps1")  # It is in a tab that is not chosen.
+    hits.filter(has_text="Set up").first.click()
+    page.wait_for_url(re.compile("docs/setup.html"))
+    assert landed_on(page) == "Activate.ps1"

@@ -93,7 +93,7 @@ def test_a_deck_shows_its_notes_and_prints_a_page_for_each_slide(open_deck):
     assert pages_printed() == count
 
 
-def test_a_question_gives_the_reason_for_the_chosen_answer_only(visit):
+def test_questions_give_the_chosen_reason_keep_their_answers_and_add_up(visit):
     page = visit("modules/m02-tool-contracts/2-the-permission-contract.html")
     question = page.locator(".questions fieldset", has_text="My sister's account")
     shown = question.locator(".why:visible")
@@ -102,3 +102,11 @@ def test_a_question_gives_the_reason_for_the_chosen_answer_only(visit):
     assert shown.inner_text().startswith("No. The model still chooses")
     question.get_by_text("Remove the argument").click()
     assert shown.inner_text().startswith("Right.")
+    page.locator(".questions label:has(.right)").last.click()
+    page.reload()
+    assert shown.inner_text().startswith("Right.")
+    total, count = page.locator(".total"), page.locator(".questions fieldset").count()
+    assert f"2 of {count} answered, 1 right at the first try" in total.inner_text()
+    total.get_by_role("button").click()
+    page.reload()
+    assert shown.count() == 0 and not total.is_visible()
