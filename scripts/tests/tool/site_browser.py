@@ -1,15 +1,18 @@
 """Fixtures of the `browser` tier: the full site, under a sub-path, in two browsers."""
 
 import os
+import pickle
 import shutil
 import time
 from contextlib import suppress
 from threading import Thread
+from unittest.mock import patch
 
 import pytest
 
 from labs.curriculum.course import load_course
 from labs.site.build import build_site
+from labs.site.gather import gather
 from labs.site.render import html_name
 from labs.site.serve import local_server
 from labs.storage.locks import locked
@@ -27,8 +30,17 @@ def full_site(tmp_path_factory):
     top = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "served"
     with locked(top / "build.lock"):
         if not (top / SUB_PATH).exists():
-            build_site(load_course(), top / SUB_PATH, full=True)
+            build_full(top / SUB_PATH)
     return top / SUB_PATH
+
+
+def build_full(out, **options):
+    """Both generators get the same files, so the lessons' runs are made only once."""
+    course, kept = load_course(), out.parents[1] / "gathered.pickle"
+    if not kept.exists():
+        kept.write_bytes(pickle.dumps(gather(course, full=True)))
+    with patch("labs.site.build.gather", return_value=pickle.loads(kept.read_bytes())):
+        build_site(course, out, full=True, **options)
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 from built_site import link_faults, page_names
-from site_browser import ONLY_CHROMIUM, PHONE, SUB_PATH, lesson_page
+from site_browser import ONLY_CHROMIUM, PHONE, SUB_PATH, build_full, lesson_page
 
 from labs.curriculum.course import load_course
-from labs.site.build import Generator, build_site
+from labs.site.build import Generator
 from labs.site.vendor import Package, npm_files
 from labs.site.viewer import viewer_html
 
@@ -144,7 +144,7 @@ def test_markup_in_a_ticket_shows_as_text(visit, tmp_path):
 @ONLY_CHROMIUM
 def test_zensical_builds_the_same_site(visit, full_site):
     other = full_site.parent / "zensical"
-    build_site(COURSE, other, full=True, generator=Generator.ZENSICAL)
+    build_full(other, generator=Generator.ZENSICAL)
     assert page_names(other) == page_names(full_site)
     assert link_faults(other) == []
     page = visit(lesson_page("m04-l3"), path_of_site="some/zensical")

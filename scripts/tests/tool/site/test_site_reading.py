@@ -102,9 +102,9 @@ def test_a_changed_file_can_be_had_whole_and_wraps_at_its_indent(visit):
     buttons = page.get_by_text("Copy the whole file").all()
     copies = [button.get_attribute("data-clipboard-text") for button in buttons]
     assert copies == [new[path].decode() for path in paths if new.get(path)]
-    page.get_by_role("link", name="See the whole file").first.click()
-    page.wait_for_url("**/*.txt")
-    assert page.locator("pre").text_content() == copies[0]
+    links = page.get_by_text("See the whole file")
+    fetched = "all => Promise.all(all.map(async a => (await fetch(a.href)).text()))"
+    assert links.evaluate_all(fetched) == copies
 
 
 @pytest.mark.parametrize("options", [{}, {"viewport": PHONE}], ids=["desk", "phone"])
