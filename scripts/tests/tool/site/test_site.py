@@ -2,12 +2,14 @@
 
 import re
 import zipfile
+from unittest.mock import patch
 
 import pytest
 from built_site import Html, link_faults
 
 from labs.curriculum.course import load_course
 from labs.curriculum.steps import files_at
+from labs.errors import LabsError
 from labs.pages.catalog import all_pages
 from labs.site.build import build_site
 from labs.site.dialect import PARSER
@@ -22,7 +24,9 @@ COURSE = load_course()
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     out = tmp_path_factory.mktemp("site")
-    build_site(COURSE, out)
+    # As on a machine with only Python. The browser tier has the site's own search.
+    with patch("labs.site.search.npm_files", side_effect=LabsError("No npm.")):
+        build_site(COURSE, out)
     return out
 
 
@@ -35,6 +39,7 @@ def test_the_built_site_is_whole(site):
     """One test, so that a run on several cores builds the site only once."""
     assert link_faults(site) == []
     assert not (site / "vendor").exists()
+    assert 'class="md-search"' in (site / "index.html").read_text(encoding="utf-8")
     for page in all_pages(COURSE):
         if page.name != REFERENCE:
             shows_what_github_shows(page, article(site, page.name))
