@@ -26,12 +26,12 @@ COPY_ORDER = [
 
 
 def seed():
-    """Write 200 tickets: the practice ones, and copies of T-90207 on new orders.
+    """Write 200 tickets: the practice ones, and copies of T-90202 on new orders.
 
-    Its refund is so small that nothing but the operation ID stops a second one.
+    It is for one towel of four, so neither the balance nor the count stops a second.
     """
     shop.prepare_shop()
-    model, text = find_ticket("T-90207"), PRACTICE_TICKETS.read_text("utf-8")
+    model, text = find_ticket("T-90202"), PRACTICE_TICKETS.read_text("utf-8")
     old = model.expected.order_id
     with psycopg.connect(shop.server_url()) as db:
         for n in range(1, 201 - len(load_tickets())):
