@@ -3,8 +3,8 @@
 import re
 
 from labs.curriculum.course import Course
+from labs.site.demos import demo_html
 from labs.site.outline import outline
-from labs.site.playthings import plaything_html
 from labs.site.render import render
 from labs.site.runs import json_of
 
@@ -31,6 +31,6 @@ def front_page(course: Course, full: bool) -> str:
         exercises=len(course.exercises),
         command=COMMAND,
         report=report,
-        plaything=plaything_html(course, "note", "index.md", full),
+        demo=demo_html(course, "note", "index.md", full),
         full=full,
     )

@@ -5,6 +5,7 @@ from labs.curriculum.shipped import course_files
 from labs.curriculum.steps import Files, plain
 from labs.site.changes import changes_files
 from labs.site.charts import chart_html
+from labs.site.demos import demo_html
 from labs.site.dialect import adapt
 from labs.site.downloads import downloads, with_downloads
 from labs.site.exercises import exercise_files, exercise_html
@@ -12,7 +13,6 @@ from labs.site.exercises_page import exercises_page
 from labs.site.front import front_page
 from labs.site.links import IMAGES, MOVED, Links
 from labs.site.outline import outline
-from labs.site.playthings import plaything_html
 from labs.site.reference import REFERENCE, reference_page
 from labs.site.render import render
 from labs.site.teaching.files import teaching_files, with_questions
@@ -58,7 +58,7 @@ def _page(course: Course, path: str, text: str, full: bool) -> str:
             case "viewer":
                 return viewer_html(course, value, path)
             case "play":
-                return plaything_html(course, value, path, full)
+                return demo_html(course, value, path, full)
             case "chart":
                 return chart_html(course, value, path)
             case "mermaid":

@@ -56,7 +56,7 @@ def sides_of(course: Course, lesson: Lesson, directive: str) -> list[Side]:
 
     sides = list(in_parallel(side, [False, True] if viewer.before else [True]))
     if viewer.before:
-        _open_where_they_part(*sides, lesson)
+        _open_where_they_part(sides[0], sides[1], lesson)
     if viewer.mark:
         _open_at(viewer.mark, sides, lesson)
     return sides
@@ -91,12 +91,18 @@ def _only_in(text: str, other: str) -> frozenset[str]:
 
 
 def _open_at(mark: str, sides: list[Side], lesson: Lesson) -> None:
-    found = False
+    """A run that lacks the mark opens at the same place as the one that has it."""
+    found: dict[str, int] = {}
     for side in sides:
+        side.marked = frozenset()
         for number, step in enumerate(side.steps):
             shown = [step.title, *(box.text for box in step.boxes if not box.folded)]
             if lines := [x for x in "\n".join(shown).splitlines() if mark in x]:
-                side.opens, side.marked, found = number, frozenset(lines), True
+                found[side.label], side.marked = number, frozenset(lines)
                 break
     if not found:
         raise LabsError(f"No step in the viewer of {lesson.id} has the mark {mark!r}.")
+    for side in sides:
+        side.opens = min(
+            found.get(side.label, max(found.values())), len(side.steps) - 1
+        )

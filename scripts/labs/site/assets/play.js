@@ -1,4 +1,4 @@
-// The playthings. This file only chooses what to show: Python decided every outcome.
+// The demos. This file only chooses what to show: Python decided every outcome.
 (() => {
   const assets = new URL(".", document.currentScript.src);
   const VERDICTS = {

@@ -53,7 +53,8 @@ def record(command: str) -> None:
             sys.exit(output.getvalue())  # 1 is a result, such as no proposal.
     # Parallel runs hand their steps to their parent, so one step may be in two runs.
     steps = {id(step): step for run in runs for step in run.steps}
-    trace = [] if "--json" in words else list(map(as_data, steps.values()))
+    is_traced = words[0] == "run" or words[0].endswith(".py")  # `eval` makes hundreds.
+    trace = list(map(as_data, steps.values())) if is_traced else []
     write(command=command, trace=trace, output=output.getvalue())
 
 

@@ -34,14 +34,20 @@ MEASURE = """() => Reveal.getSlides().flatMap((slide, number) => {
 })"""
 
 
-@pytest.fixture
-def open_deck(browser, tmp_path):
-    """Open a deck as a bundle's user does. An error or an outside request fails."""
+@pytest.fixture(scope="module")
+def decks(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("decks")
     images = [path for path in course_files(COURSE) if path.endswith(IMAGES)]
     write_files(tmp_path / "full", {p: (COURSE.root / p).read_bytes() for p in images})
     for name, with_player in (("full", True), ("plain", False)):
         write_files(tmp_path / name, deck_files(COURSE, with_player))
         shutil.copytree(PACKAGE / "site/assets", tmp_path / name / "assets")
+    return tmp_path
+
+
+@pytest.fixture
+def open_deck(browser, decks):
+    """Open a deck as a bundle's user does. An error or an outside request fails."""
     faults = []
     with browser.new_context(offline=True) as context:
         context.set_default_timeout(PATIENCE)
@@ -50,7 +56,7 @@ def open_deck(browser, tmp_path):
         page = context.new_page()
 
         def go(lesson_id, kind="full"):
-            page.goto((tmp_path / kind / f"slides/{lesson_id}.html").as_uri())
+            page.goto((decks / kind / f"slides/{lesson_id}.html").as_uri())
             page.wait_for_selector("body.ready", state="attached")
             return page
 

@@ -94,8 +94,8 @@ def plantings(course: Course) -> list[Event]:
     return probe(course, NOTE_STEP, "plant_note.py", [list(NOTES.values())])
 
 
-def plaything_html(course: Course, name: str, page: str, full: bool) -> str:
-    """A plaything for the page at this path. Only a full build runs a typed note."""
+def demo_html(course: Course, name: str, page: str, full: bool) -> str:
+    """A demo for the page at this path. Only a full build runs a typed note."""
     if name == "crash":
         deaths = list(zip(DEATHS.items(), crashes(course), strict=True))
         return render("play_crash.html", page, deaths=deaths)

@@ -1,4 +1,4 @@
-"""The playthings, the modules' figures and the front page."""
+"""The demos, the modules' figures and the front page."""
 
 import gzip
 import json
@@ -16,8 +16,8 @@ from site_browser import (
 )
 
 from labs.curriculum.course import load_course
+from labs.site.demos import CASES, crashes, decisions
 from labs.site.front import FIGURE
-from labs.site.playthings import CASES, crashes, decisions
 from labs.site.runs import json_of, record
 
 COURSE = load_course()
