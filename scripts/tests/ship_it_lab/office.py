@@ -1,7 +1,7 @@
 """A support team's day: the real pages and help desk, and a worker on demand.
 
 The files here run in the lab's environment, with this one as a pytest plugin.
-With SHIP_TEST_SERVER set, each office gets a new database on that PostgreSQL server.
+With SHIP_TEST_SERVER set, each office empties that throwaway PostgreSQL database.
 """
 
 import html
@@ -36,10 +36,10 @@ def new_database():
     """The settings that choose it."""
     if not (server := os.getenv("SHIP_TEST_SERVER")):
         return {}
-    name = f"test_{uuid4().hex}"
     with psycopg.connect(server, autocommit=True) as db:
-        db.execute(f"CREATE DATABASE {name}")
-    return {"database_url": f"{server.rsplit('/', 1)[0]}/{name}", "machine": "test"}
+        db.execute("DROP SCHEMA IF EXISTS public, dbos CASCADE")
+        db.execute("CREATE SCHEMA public; GRANT USAGE ON SCHEMA public TO PUBLIC")
+    return {"database_url": server, "machine": "test"}
 
 
 class Office:

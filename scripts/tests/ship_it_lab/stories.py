@@ -9,6 +9,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import accumulate
 
 import pytest
 from office import OPEN_TABS, buttons_on, opened
@@ -150,10 +151,15 @@ class Story:
             assert told or run_id in {*self.open, *self.told_by_hand}, f"{run_id}: lost"
             if told and told[0] == OWN_WORDS:
                 assert not made, f"{run_id}: a person answered, unaware of {made}"
+            elif told and "already refunded" in told[0]:
+                [order_id] = re.findall(r"LK-\d+", told[0])
+                earlier = [
+                    c.amount_cents or 0 for c in changes if c.order_id == order_id
+                ]
+                assert not made and cents_in(told[0])[0] in accumulate(earlier)
             elif told:
-                said = re.findall(r"(?i)refunded (?:you )?\$(\d+)\.(\d\d)", told[0])
                 paid = [c.amount_cents for c in made if c.amount_cents]
-                assert [int(d + c) for d, c in said[:1]] == paid, (told, made)
+                assert cents_in(told[0]) == paid, (told, made)
 
     def finish(self):
         """With the faults gone, a team that presses on can answer every ticket."""
@@ -182,6 +188,11 @@ class Story:
         assert sum(int(d + c) for d, c in lines) == paid, (
             "The ledger says what was paid."
         )
+
+
+def cents_in(message):
+    """Each sum that it says was refunded."""
+    return [int(d + c) for d, c in re.findall(r"refunded \$(\d+)\.(\d\d)", message)]
 
 
 def provider_down(*_):
