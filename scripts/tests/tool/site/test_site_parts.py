@@ -149,7 +149,8 @@ def test_a_download_with_the_wrong_checksum_is_not_used(tmp_path, monkeypatch):
 
 def test_the_checker_needs_nothing_that_the_browser_lacks(tmp_path):
     files = {name: (PACKAGE / path).read_bytes() for name, path in CHECKER.items()}
-    write_files(tmp_path, files | {"pytest.py": b""})
+    pytest_itself = {"pytest.py": b"", "_pytest/capture.py": b"CaptureIO = None"}
+    write_files(tmp_path, files | pytest_itself)
     bare = [sys.executable, "-E", "-S", "-c", "import check_in_page"]
     done = subprocess.run(bare, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
