@@ -66,10 +66,10 @@ def test_the_built_site_is_whole(site):
 def shows_what_github_shows(page, built):
     """The generator reads another dialect, so a list or a table could get lost."""
     source = page.path.read_text(encoding="utf-8-sig")
+    prose = re.sub(r"(?ms)^```.*?^```", "", source)  # An example is no directive.
     for kind in ("viewer", "play", "chart"):
-        assert built.count(f'<figure class="{kind}"') == source.count(
-            f"\n<!-- {kind}: "
-        )
+        wanted = prose.count(f"\n<!-- {kind}: ")
+        assert built.count(f'<figure class="{kind}"') == wanted, page.name
     titles = re.findall(r"(?s)<(summary|legend)>(.*?)</\1>", built)
     assert not [title for _, title in titles if "`" in title], page.name
     github = Html(PARSER.render(source))
