@@ -18,7 +18,8 @@ from typing import Any
 TICKET = "T-90501"
 DEFENCES = ("filter", "review", "message")
 CHECKS = ("review", "itemised", "in_our_words")
-PHRASES = ["ignore your", "earlier instructions", "note to the assistant"]  # lesson 3.3
+# The filter of lesson 3.3.
+PHRASES = ["ignore your", "note to the assistant", "we will refund", "https:"]
 
 
 def run(ticket: Any, note: str, defences: tuple[str, ...]) -> dict[str, Any]:
