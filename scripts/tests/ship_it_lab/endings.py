@@ -55,7 +55,8 @@ def test_only_whoever_took_a_hand_over_can_answer_it(office):
 
 def test_a_payment_sends_the_orders_other_claims_to_be_read_again(office):
     office.waiting(FRAME)
-    second = office.waiting(FRAME, "T-2")
+    cushion = "The velvet cushion in order LK-680392 arrived torn. Please refund it."
+    second = office.waiting(FRAME, "T-2", text=cushion)
     shown = office.lead.form_on("/cases/T-2") | {"verdict": "approved"}
     office.lead.decide(FRAME)
     office.work(FRAME)
@@ -64,6 +65,9 @@ def test_a_payment_sends_the_orders_other_claims_to_be_read_again(office):
     assert office.listed("tab=waiting") == [second]
     assert office.lead.post("/cases/T-2", data=shown).status_code == 409
     assert "Earlier refund of $18.00" in office.text("/cases/T-2")
+    office.lead.decide(second)
+    office.work()
+    assert office.paid() == [1800, 2800] and "$28.00" in office.told(second)[0]
 
 
 def test_a_proposal_that_was_overtaken_while_it_was_made_is_never_shown(office):

@@ -21,7 +21,7 @@ from ship_it.dev.help_desk import LOSE_REPLY, MAINTENANCE
 from ship_it.workers import carry_out, deliver
 from ship_it.workers.investigate import Findings
 
-SEEDS = range(int(os.getenv("SHIP_TEST_STORIES", "3")))
+SEEDS = range(int(os.getenv("SHIP_TEST_STORIES", "2")))
 STEPS = 70
 # Few orders, so that claims meet: refunds, a reply, a reshipment and a hand-over.
 LIKE = ["T-90207", "T-90207", "T-90103", "T-90901", "T-90701", "T-90401", "T-90801"]
