@@ -19,6 +19,13 @@ def sides(lesson_id, directive=None):
     return sides_of(COURSE, lesson, directive)
 
 
+def test_each_lesson_has_a_viewer_a_demo_or_a_chart():
+    """test_site.py checks that each directive becomes a figure of the built page."""
+    for lesson in COURSE.project.lessons:
+        text = COURSE.page(lesson).read_text(encoding="utf-8")
+        assert re.search(r"(?m)^<!-- (viewer|play|chart): ", text), lesson.id
+
+
 def test_a_semicolon_in_a_ticket_does_not_end_its_command():
     read = viewer('run --text "a; b"; runs before="changes" mark="a b"')
     assert read.after == ['run --text "a; b"', "runs"]
