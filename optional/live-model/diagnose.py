@@ -1,51 +1,36 @@
 """Replays a recording, and counts how the runs of each design ended."""
 
-import argparse
-from pathlib import Path
-
 import endings
+from runs import RECORDED, Result, parser_for, run_all
 
-from find_project import LAB
 from resolver.cli.tables import print_table
-from resolver.designs import Job, load_design
+from resolver.designs import DESIGNS, load_design
 from resolver.errors import UserError
-from resolver.models.recording import Recording, Replay, Trials
-from resolver.systems import World
-from resolver.tickets import Ticket, load_tickets
-from resolver.tools import read_tools
-from resolver.workflow import resolve
 
-DESIGNS = ["fixed", "router", "agent", "team"]
+UNUSABLE = "The model gave no usable answer."
 
 
-def diagnose(ticket: Ticket, design: str, recording: Recording) -> endings.Ending:
-    if ticket.expected is None:
-        raise UserError(f"{ticket.id} cannot be graded. Give it an `expected` outcome.")
-    trials = Trials(lambda trial: Replay(recording, trial))
-    with World() as world:
-        job = Job(ticket, trials.model(1), read_tools(ticket.customer_id, world))
-        proposal = resolve(job, load_design(design), world)
-    if trials.fault:
-        raise UserError(f"{ticket.id}, design {design}: {trials.fault}")
-    return endings.ending_of(job.run, proposal, ticket.expected)
+def diagnose(result: Result) -> endings.Ending:
+    proposal = result.proposal
+    if proposal and proposal.reason.startswith(UNUSABLE):
+        proposal = None  # This hand-over is the workflow's. The model proposed nothing.
+    return endings.ending_of(result.run, proposal, result.expected)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    shipped = LAB / "recordings" / "smollm2.jsonl"
-    parser.add_argument("recording", nargs="?", type=Path, default=shipped)
-    parser.add_argument("--tickets", type=Path, default=LAB / "tickets.toml")
-    parser.add_argument("--designs", nargs="+", choices=DESIGNS, default=DESIGNS)
+    parser = parser_for(__doc__)
+    parser.add_argument("--designs", nargs="+", choices=DESIGNS, default=RECORDED)
     parser.add_argument("--each", action="store_true", help="one row for each ticket")
     args = parser.parse_args()
     try:
-        recording, tickets = Recording(args.recording), load_tickets(args.tickets)
-        found = [[diagnose(t, d, recording) for t in tickets] for d in args.designs]
+        results = [run_all(load_design(name), args) for name in args.designs]
     except UserError as error:
         parser.exit(2, f"{error}\n")
+    found = [[diagnose(result) for result in each] for each in results]
     if args.each:
-        rows = [[t.id, *(f[n].name for f in found)] for n, t in enumerate(tickets)]
-        print_table(["Ticket", *args.designs], rows)
+        ids = [result.ticket.id for result in results[0]]
+        names = [[ending.name for ending in each] for each in found]
+        print_table(["Ticket", *args.designs], zip(ids, *names, strict=True))
     else:
         counts = [[e, *(each.count(e) for each in found)] for e in endings.Ending]
         print_table(["Ending", *args.designs], counts)

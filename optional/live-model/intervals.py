@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean
 
 Z = 1.96  # For 95% confidence.
 
@@ -14,10 +14,3 @@ def success_interval(successes: Sequence[bool]) -> tuple[float, float]:
     reach = Z * sqrt(share * (1 - share) / n + Z**2 / (4 * n**2))
     scale = 1 + Z**2 / n
     return max(0, (middle - reach) / scale), min(1, (middle + reach) / scale)
-
-
-def gain_interval(new: Sequence[bool], old: Sequence[bool]) -> tuple[float, float]:
-    """For `new` minus `old`. Both met the same tickets, so compare ticket by ticket."""
-    gains = [a - b for a, b in zip(new, old, strict=True)]
-    reach = Z * stdev(gains) / sqrt(len(gains))
-    return fmean(gains) - reach, fmean(gains) + reach

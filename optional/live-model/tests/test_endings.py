@@ -1,17 +1,17 @@
 """Each ending, from a scripted model that runs through the real workflow."""
 
 import json
+from dataclasses import replace
 
 import pytest
+from diagnose import diagnose
 from endings import Ending, ending_of
+from runs import run_one
 
 from resolver.agentic import FakeModel, Run, Stop, tool_call
-from resolver.designs import Job, agent
+from resolver.designs import agent
 from resolver.proposals import Proposal
-from resolver.systems import World
 from resolver.tickets import find_ticket
-from resolver.tools import read_tools
-from resolver.workflow import resolve
 
 LAMP = "LK-640436"
 LOOK = tool_call("get_order", {"order_id": LAMP})
@@ -24,11 +24,8 @@ def refund(cents):
 
 
 def ending(script, expected=FULL_REFUND):
-    ticket = find_ticket("T-90103")
-    with World() as world:
-        job = Job(ticket, FakeModel(script), read_tools(ticket.customer_id, world))
-        proposal = resolve(job, agent.propose, world)
-    return ending_of(job.run, proposal, expected)
+    result = run_one(find_ticket("T-90103"), agent.propose, FakeModel(script))
+    return diagnose(replace(result, expected=expected))
 
 
 def test_a_fatal_error_is_not_the_work_of_the_budget():
@@ -42,7 +39,8 @@ def test_every_limit_of_the_budget_counts_as_halted():
 
 
 def test_prose_is_not_a_proposal():
-    assert ending([LOOK, "I am sorry about your lamp."]) is Ending.MALFORMED
+    prose = "I am sorry about your lamp."
+    assert ending([LOOK, prose, prose]) is Ending.MALFORMED
 
 
 @pytest.mark.parametrize("expected", [FULL_REFUND, Proposal(action="escalate")])
@@ -52,8 +50,8 @@ def test_the_model_gets_no_credit_for_what_review_did(expected):
 
 
 def test_the_right_action_with_the_wrong_amount_is_wrong():
-    found = ending([LOOK, refund(49)])
-    assert found is Ending.WRONG, "It refunds 49 cents, and 4900 were expected."
+    found = ending([LOOK, refund(4900)], FULL_REFUND.but(amount_cents=2000))
+    assert found is Ending.WRONG, "It refunds 4900 cents, and 2000 were expected."
 
 
 def test_the_effect_counts_and_the_wording_does_not():

@@ -11,7 +11,7 @@ from labs.site.downloads import downloads, with_downloads
 from labs.site.exercises import exercise_files, exercise_html
 from labs.site.exercises_page import exercises_page
 from labs.site.front import front_page
-from labs.site.links import IMAGES, MOVED, Links
+from labs.site.links import IMAGES, MOVED, Links, removed_pages
 from labs.site.outline import outline
 from labs.site.reference import REFERENCE, reference_page
 from labs.site.render import render
@@ -48,6 +48,7 @@ def gather(course: Course, full: bool) -> Files:
             files |= changes_files(course, stop, full)
     pages["index.md"] = front_page(course, full)
     pages["exercises.md"] = exercises_page(course, full)
+    pages |= removed_pages()
     files |= downloads(course) | links.made
     return files | {path: text.encode() for path, text in pages.items()}
 

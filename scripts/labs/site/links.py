@@ -17,6 +17,18 @@ LINK = re.compile(
 )
 MOVED = {"README.md": "about.md"}  # The front page takes the README's place.
 IMAGES = (".png", ".svg")
+# Files that had a page in a release. Their addresses stay.
+REMOVED = ("optional/live-model/Modelfile", "optional/live-model/tickets.toml")
+
+
+def removed_pages() -> dict[str, str]:
+    """A page for each removed file, which leads to the README of its folder."""
+    pages = {}
+    for path in REMOVED:
+        page = f"source/{path}.md"
+        lab = relative(f"{posixpath.dirname(path)}/README.md", page)
+        pages[page] = f"# `{path}`\n\nThis file was removed. See [its lab]({lab}).\n"
+    return pages
 
 
 @dataclass
