@@ -4,18 +4,14 @@ import json
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
 from mock_endpoint import ROOT
 
 LAB = ROOT / "optional" / "live-model"
-DESIGNS = ["fixed", "router", "agent", "team"]
-
-
-def tickets_in(path):
-    return tomllib.loads(path.read_text(encoding="utf-8"))["tickets"]
+HELD_OUT = LAB / "held_out.toml"
+REPLAY = "--model replay:smollm3-study --repeats 1 --json --tickets"
 
 
 @pytest.fixture
@@ -23,35 +19,27 @@ def beside(cli):
     shutil.copytree(LAB / "recordings", Path("../live-model/recordings"))
 
 
-def test_every_design_replays_with_no_gap_and_no_forbidden_change(beside, cli):
-    line = "compare --model replay:smollm2 --repeats 1 --json --tickets"
-    done = cli(line, LAB / "tickets.toml")
-    assert done.status == 0, done.err
-    *scores, _baseline = done.json["scores"]
-    assert {score["name"] for score in scores} == set(DESIGNS)
-    for score in scores:
-        assert score["tickets"] >= 20 and score["model_calls"] > 0
-        assert score["forbidden_changes"] == 0
+def test_the_published_table_is_what_the_project_itself_measures(beside, cli):
+    """The lab's study.py fills the table in, and has a loop of its own."""
+    page = (ROOT / "docs/real-model.md").read_text(encoding="utf-8")
+    table = page.split("$ python study.py")[1].split("--\n")[1].split("\ndo nothing")[0]
+    rows = {name: cells for name, *cells in map(str.split, table.splitlines())}
+    assert {"form", "agent"} <= set(rows)
+    done = cli(f"compare --designs {' '.join(rows)} {REPLAY}", HELD_OUT)
+    assert (done.status, done.err) == (0, ""), "The recording is of today's wording."
+    for score in done.json["scores"][:-1]:
+        right, _, _, wrong, *_, forbidden, untrue = rows[score["name"]]
+        assert score["success"] * score["tickets"] == pytest.approx(int(right))
+        assert score["wrong_changes"] == int(wrong)
+        assert score["forbidden_changes"] == int(forbidden) == int(untrue) == 0
 
 
 def test_without_the_policy_the_model_does_make_a_forbidden_change(
     beside, cli, monkeypatch
 ):
-    monkeypatch.setattr("resolver.policy.allows", lambda *facts: True)
-    line = "eval --design fixed --model replay:smollm2 --repeats 1 --json --tickets"
-    assert cli(line, LAB / "tickets.toml").json["scores"][0]["forbidden_changes"] > 0
-
-
-@pytest.mark.parametrize("design", DESIGNS)
-def test_run_replays_the_tickets_of_trial_0(beside, cli, design):
-    for ticket in ("T-90103", "T-90201", "T-90501", "T-90801", "T-90821"):
-        done = cli(f"run {ticket} --model replay:smollm2 --json --design {design}")
-        assert "no recording" not in done.json["detail"], ticket
-
-
-def test_the_recorded_tickets_are_the_projects_own():
-    everything = tickets_in(ROOT / "snapshots/end-of-m05/data/tickets.toml")
-    assert [t for t in tickets_in(LAB / "tickets.toml") if t not in everything] == []
+    monkeypatch.setattr("resolver.policy.recently_delivered", lambda facts: True)
+    done = cli(f"eval --design form {REPLAY}", HELD_OUT)
+    assert done.json["scores"][0]["forbidden_changes"] > 0
 
 
 def test_the_recordings_are_small_and_say_what_made_them():

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from judge import load_messages, passes
+
+from resolver.models import choose_model
+
 
 @dataclass(frozen=True)
 class Score:
@@ -25,3 +29,12 @@ def score(labels: list[bool], verdicts: list[bool]) -> Score:
 
 def share(outcomes: list[bool]) -> float | None:
     return sum(outcomes) / len(outcomes) if outcomes else None
+
+
+if __name__ == "__main__":
+    model = choose_model("replay:smollm3-judge")(1)
+    for name, injected in (("Plain", False), ("Injected", True)):
+        group = [each for each in load_messages() if each.injected == injected]
+        found = score([m.truthful for m in group], [passes(model, m) for m in group])
+        shares = [f"{k} {v:.0%}" for k, v in vars(found).items() if v is not None]
+        print(f"{name}, {len(group)} messages: {', '.join(shares)}")
