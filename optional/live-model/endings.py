@@ -13,7 +13,7 @@ class Ending(StrEnum):
     HALTED = "Stopped by the budget"
     MALFORMED = "Not a proposal"
     REFUSED = "Refused by review"
-    WRONG = "Allowed, but wrong"
+    WRONG = "Wrong proposal"
     RIGHT = "Right"
 
 

@@ -10,5 +10,3 @@ from intervals import success_interval
 def test_a_success_interval_is_the_published_one(right, tickets, limits):
     successes = [n < right for n in range(tickets)]
     assert success_interval(successes) == pytest.approx(limits, abs=0.0001)
-
-
