@@ -18,7 +18,7 @@ def share(outcomes: list[bool]) -> str:
     if not outcomes:
         return "-"
     low, high = (round(100 * end) for end in success_interval(outcomes))
-    return f"{sum(outcomes):2} {fmean(outcomes):4.0%} ({low}-{high})"
+    return f"{sum(outcomes)} {fmean(outcomes):.0%} ({low}-{high})"
 
 
 def row(results: list[Result]) -> list[object]:
