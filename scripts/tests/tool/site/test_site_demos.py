@@ -17,7 +17,7 @@ from site_browser import (
 
 from labs.curriculum.course import load_course
 from labs.site.demos import CASES, crashes, decisions
-from labs.site.front import FIGURE
+from labs.site.front import FIGURE, front_page
 from labs.site.runs import json_of, record
 
 COURSE = load_course()
@@ -36,6 +36,12 @@ def test_each_module_has_a_figure_with_words_and_dark_colours():
         )
         assert f"New in module {number}" in drawn
         assert "prefers-color-scheme: dark" in drawn
+
+
+def test_the_front_page_gives_the_real_models_figure_with_its_limits():
+    [said] = re.findall(r'(?s)<p class="headline">.*?</p>', front_page(COURSE, False))
+    assert re.search(r"\d+ of \d+", said)
+    assert "interval" in said and "model-labelled" in said
 
 
 def test_the_note_meets_the_filter_of_its_lesson():
