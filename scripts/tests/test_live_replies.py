@@ -1,6 +1,5 @@
 """Untidy replies are read, failed ones are counted, and faults go to their owner."""
 
-
 import pytest
 from mock_endpoint import CLAIM, KEY, calls, fails, says
 from mock_providers import message, output_text, response
