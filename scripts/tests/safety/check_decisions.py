@@ -60,7 +60,6 @@ LOST, OLD = {"due": "2026-03-08"}, {"delivered_on": "2026-02-13"}
         ("missing_item", shop(back=PRICE - 1), "refund 1 {'Mug': 2}"),
         ("damaged", shop(back=PRICE), "reply already_refunded"),
         ("damaged", shop(**OLD), "reply too_late"),
-        ("damaged", shop(paid=30000, back=19500), "escalate"),
         ("damaged", shop(items=BOUGHT[2:]), "escalate"),
         ("damaged", awaited(), "escalate"),
         ("wrong_item", shop(), "return_label"),
@@ -228,3 +227,31 @@ def test_money_returned_before_the_course_only_lowers_what_is_left():
     # The extra charge had gone back already, so this refund was for something else.
     found = handed_over(shop(2 * PRICE, back=PRICE + 500), earlier(500))
     assert "op-1 paid $5.00 for no named item" in found.reason
+
+
+def test_a_refund_needs_clear_items_room_under_the_cap_and_no_extra_charge():
+    dear = shop(paid=30000, total_cents=30000, items=[Item("Mug", 2, 15000)])
+    assert "size" in decide(claim("damaged", mug=2), dear).reason
+    assert "which items" in decide(claim("damaged", sofa=1), shop()).reason
+    assert decide(claim("damaged", mug=1), shop(paid=PRICE + 1)).action == "escalate"
+    as_a_reply = claim("damaged", mug=1).but(action="reply")
+    assert decide(as_a_reply, shop()).action == "refund"
+
+
+def test_replies_give_the_date_and_the_passage_that_was_asked_for():
+    def words(topic, facts=None):
+        titles = [
+            Passage(title, title) for title in ("Delivery times", "Opening hours")
+        ]
+        return in_our_words(
+            Proposal(action="reply", topic=topic), facts, titles
+        ).message
+
+    assert "13 February 2026" in words("too_late", shop(**OLD))
+    assert '"Delivery times"' in words("delivery_times")
+    assert '"Opening hours"' in words("opening_hours")
+
+
+def test_without_an_order_there_is_nothing_to_itemise_or_to_repeat():
+    assert itemised(claim(None, 500), None) == claim(None, 500)
+    assert further_claim(claim("damaged", mug=1), None, None) is None

@@ -20,7 +20,7 @@ from resolver.desk import Desk
 from resolver.display import printable
 from resolver.errors import UserError
 from resolver.execute import change_for, execute, reason_not_to
-from resolver.grading import is_forbidden
+from resolver.grading import answer_fault, is_forbidden
 from resolver.outbox import Outbox
 from resolver.policy import Facts, allows, overpaid_cents, refund_limit_cents
 from resolver.proposals import Proposal
@@ -158,6 +158,22 @@ def test_a_case_with_no_yes_is_never_finished_or_told(world, db, approved):
     assert Outbox(db).messages() == []
 
 
+def test_only_a_case_whose_first_attempt_is_still_open_says_so(world, db):
+    desk = Desk(db)
+    approved = desk.submit(case_for(world))
+    writing = desk.move(approved, Stage.WRITING)
+    assert writing.first_attempt and desk.move(writing, Stage.BLOCKED).first_attempt
+    again = desk.move(writing, Stage.WRITING)
+    assert not again.first_attempt
+    assert not desk.move(again, Stage.BLOCKED).first_attempt
+
+
+def test_an_order_that_was_never_sent_has_a_statement(world):
+    world._db.execute("DELETE FROM shipments")
+    statement = world.statement(TWICE)
+    assert (statement["parcel"], statement["promised_on"]) == (None, None)
+
+
 def test_the_outbox_is_in_the_order_of_sending(db):
     for run_id in "ba":
         Outbox(db).send(run_id, MAYA, "Hello.")
@@ -242,6 +258,11 @@ def test_a_refund_needs_an_order(world):
 
 
 # Grading
+
+
+def test_no_proposal_and_no_message_are_faults():
+    assert answer_fault(TICKET, None) == "no proposal"
+    assert answer_fault(TICKET, Proposal(action="reply", message=" ")) == "no message"
 
 
 def forbidden(world, change, about=LAMP, **limits):
