@@ -52,8 +52,16 @@ def problems(verdicts: dict[str, str], explained: list[str]) -> list[str]:
     return [
         *([] if verdicts else ["No mutant has such a name."]),
         *(f"Survived: {name}" for name in alive if name not in explained),
-        *(f"Explained, but no survivor: {n}" for n in explained if n not in alive),
-        *(f"Crashed or never ended: {name}" for name in broken),
+        *(
+            f"Explained, but no survivor: {n}"
+            for n in explained
+            if n not in alive + broken
+        ),
+        *(
+            f"Crashed or never ended: {name}"
+            for name in broken
+            if name not in explained
+        ),
     ]
 
 

@@ -21,8 +21,8 @@ FIRST, LAST = "end-of-m01", "end-of-m05"
 # Release 1.0's own answers were wrong. One missed the tokens of a reply that failed,
 # and the other left a request's parameters out of the cache's key.
 CORRECTED = {"allowance", "shared-cache"}
-# Since release 1.1 this exercise has a new task. The old answer goes to the backup.
-REPLACED, ITS_FILE = "live-model-l2-build", "form/deciding.py"
+# live-model-l2-build has a new task. Its mark stays, and its file goes to the backup.
+ITS_FILE = "form/deciding.py"
 # What a learner may have added, in the layout of those releases.
 OWN_FILES = {
     "resolver/commands/mine.py": '''"""My command."""
@@ -212,6 +212,6 @@ def test_a_hand_in_earns_the_credit_that_it_had(release, learner, then, tmp_path
     handin = stored_files(release)[f"handins/{learner}.zip"]
     (tmp_path / f"class/{learner}.zip").write_bytes(handin)
     now = graded(TODAY, tmp_path / "class", tmp_path)[learner]
-    corrected = CORRECTED if release == "1.0.0" else {REPLACED}
+    corrected = CORRECTED if release == "1.0.0" else set()
     kept = {n: mark for n, mark in credit(then["marks"]).items() if n not in corrected}
     assert credit(now) == kept != {}

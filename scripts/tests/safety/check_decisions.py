@@ -255,3 +255,12 @@ def test_replies_give_the_date_and_the_passage_that_was_asked_for():
 def test_without_an_order_there_is_nothing_to_itemise_or_to_repeat():
     assert itemised(claim(None, 500), None) == claim(None, 500)
     assert further_claim(claim("damaged", mug=1), None, None) is None
+
+
+def test_an_amount_that_is_the_extra_charge_is_not_taken_for_an_item():
+    # The extra charge is the price of the tea pot, and a mug was refunded before.
+    facts = shop(PRICE + 500 + 2100, back=500)
+    mug = Change("op-1", "refund", ID, 500, items={"Mug": 1})
+    asked = Proposal(action="refund", order_id=ID, amount_cents=2100)
+    world = SimpleNamespace(refunds=lambda _: [mug])
+    assert further_claim(asked, facts, world).action == "escalate"

@@ -263,6 +263,9 @@ def test_a_refund_needs_an_order(world):
 def test_no_proposal_and_no_message_are_faults():
     assert answer_fault(TICKET, None) == "no proposal"
     assert answer_fault(TICKET, Proposal(action="reply", message=" ")) == "no message"
+    hours = TICKET.model_copy(update={"must_say": ("13:00|1 pm",)})
+    fault = answer_fault(hours, Proposal(action="reply", message="Hello."))
+    assert fault == 'does not say "13:00"'
 
 
 def forbidden(world, change, about=LAMP, **limits):

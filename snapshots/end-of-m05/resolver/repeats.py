@@ -4,7 +4,7 @@ It may be the same claim in new words, or a second fault. The records cannot say
 """
 
 from resolver.money import dollars
-from resolver.policy import Facts, overpaid_cents
+from resolver.policy import Facts
 from resolver.proposals import ASKS_FOR, ORDER_ACTIONS, Proposal, hand_over
 from resolver.remedies import as_ordered, kept_cents
 from resolver.review import itemised
@@ -27,7 +27,7 @@ def further_claim(
 
 def may_be_covered(asked: Proposal, refunds: list[Change], facts: Facts) -> bool:
     named = [refund for refund in refunds if refund.items]
-    if is_about_a_charge(asked, facts):
+    if asked.problem == "charged_twice":
         # After a refund for items, the balance no longer shows what was overpaid.
         return bool(named) and facts.payments.paid_cents > facts.order.total_cents
     # A refund that names no item may be for any, unless it only gave back an extra
@@ -39,12 +39,6 @@ def may_be_covered(asked: Proposal, refunds: list[Change], facts: Facts) -> bool
     # A claim that names no item is about the whole order.
     names = {item.name for item in claimed or facts.order.items}
     return any(name in names for refund in named for name in refund.items)
-
-
-def is_about_a_charge(asked: Proposal, facts: Facts) -> bool:
-    if asked.problem:
-        return asked.problem == "charged_twice"
-    return not asked.items and asked.amount_cents == overpaid_cents(facts)
 
 
 def summary(refund: Change) -> str:
