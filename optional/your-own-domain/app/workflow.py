@@ -53,14 +53,21 @@ class Workflow(Desk):
         asker = case.customer_id.strip().casefold()
         return sorted(name for name in named if name.strip().casefold() != asker)
 
-    def decide(self, run_id: str, approved: bool, by: str, now: datetime) -> Case:
+    def decide(
+        self,
+        run_id: str,
+        approved: bool,
+        by: str,
+        now: datetime,
+        message: str | None = None,
+    ) -> Case:
         allowed = self.approvers(self.get(run_id))
         with self.noting_refusal(run_id):
             if by not in allowed:
                 others = ", ".join(allowed) or "nobody"
                 raise UserError(f"{by} may not decide on {run_id}. Who may: {others}.")
             with self.transaction():
-                case = super().decide(run_id, approved, by, now)
+                case = super().decide(run_id, approved, by, now, message)
                 self.trace.add(run_id, case.stage, f"by {by}")
         return case
 
