@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from difflib import get_close_matches
 
 from resolver.search import score
 from resolver.systems import Order
@@ -24,11 +23,21 @@ def rank_orders(orders: list[Order], words: str) -> list[Order]:
 
 
 def by_number(orders: list[Order], words: str) -> list[Order]:
-    """The orders whose numbers are in the words, even with one digit mistyped."""
+    """The orders whose numbers are in the words, even with one slip of the finger."""
     numbered = {order.order_id.removeprefix("LK-"): order for order in orders}
-    found = {}
+    found: dict[str, Order] = {}
     for typed in re.findall(r"(?<![0-9])[0-9]{5,7}(?![0-9])", words):
-        close = get_close_matches(typed, numbered, cutoff=0.8)
-        if typed in numbered or len(close) == 1:
-            found[close[0]] = numbered[close[0]]
+        meant = {typed} if typed in numbered else slips(typed) & numbered.keys()
+        if len(meant) == 1:
+            found |= {number: numbered[number] for number in meant}
     return list(found.values())
+
+
+def slips(typed: str) -> set[str]:
+    """Each number with one digit changed, added, dropped or swapped with the next."""
+    near = set()
+    for place in range(len(typed) + 1):
+        head, tail = typed[:place], typed[place:]
+        near |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        near |= {head + d + rest for d in "0123456789" for rest in (tail, tail[1:])}
+    return near

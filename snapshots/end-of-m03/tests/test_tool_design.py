@@ -80,6 +80,8 @@ def test_a_search_takes_their_own_order_id_even_with_a_slip_in_it(world):
         assert [each["order_id"] for each in found] == ["LK-640436"], typed
     theirs = run_read("find_orders", {"words": "LK-615204"}, "C-50533", world)
     assert not theirs.ok, "Another customer's order ID finds nothing."
+    alike = run_read("find_orders", {"words": "LK-684135"}, "C-36651", world)
+    assert not alike.ok, "Their LK-685413 is more than one slip away."
 
 
 def test_a_search_is_bounded(world):
