@@ -82,11 +82,20 @@ def test_no_seed_makes_a_case_unfair(check):
     assert result.ok, result.explain()
 
 
-def test_each_mistake_in_each_right_answer_breaks_its_rule(check):
-    names = ["breaks.toml", "breaks_check.py", "sqlite_answer.py", "journal_answer.py"]
+def answers_and_mistakes():
+    names = ["breaks.toml", "breaks_check.py", "chance_check.py"]
+    names += [f"{name}_answer.py" for name in ("plain", "sqlite", "journal")]
     files = {f"exercises/{name}": ours(name) for name in names}
-    files["exercises/solution.py"] = steps.solution(COURSE, CAPSTONE)[ANSWER]
-    result = check(files, 1, "exercises/breaks_check.py")
+    return files | {"exercises/solution.py": steps.solution(COURSE, CAPSTONE)[ANSWER]}
+
+
+def test_each_mistake_in_each_right_answer_breaks_its_rule(check):
+    result = check(answers_and_mistakes(), 1, "exercises/breaks_check.py")
+    assert result.ok, result.explain()
+
+
+def test_a_mark_is_not_left_to_chance(check):
+    result = check(answers_and_mistakes(), 1, "exercises/chance_check.py")
     assert result.ok, result.explain()
 
 

@@ -15,12 +15,10 @@ CASES = [(name, each) for name in BREAKS for each in BREAKS[name]]
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
-@pytest.mark.parametrize(
-    ("name", "broken"), CASES, ids=[each["why"] for _, each in CASES]
-)
-def test_a_mistake_breaks_its_rule(name, broken, tmp_path, monkeypatch):
+def install(name, edits, monkeypatch):
+    """Make a right answer, with these edits, the one that is judged."""
     source = (HERE / f"{name}.py").read_text(encoding="utf-8")
-    for old, new in broken["edits"]:
+    for old, new in edits:
         assert source.count(old) == 1, f"{old!r} must occur once."
         source = source.replace(old, new)
     (HERE / "capstone.py").write_text(source, encoding="utf-8")
@@ -28,6 +26,13 @@ def test_a_mistake_breaks_its_rule(name, broken, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     sys.modules.pop(ANSWER, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "broken"), CASES, ids=[each["why"] for _, each in CASES]
+)
+def test_a_mistake_breaks_its_rule(name, broken, tmp_path, monkeypatch):
+    install(name, broken["edits"], monkeypatch)
     search = Search(tmp_path, seed=77)
     with in_a_hurry():
         story = search.failure(broken["rule"])

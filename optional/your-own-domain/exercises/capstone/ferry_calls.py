@@ -7,10 +7,11 @@ import pickle
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -29,6 +30,7 @@ ANSWER = "exercises.capstone"
 # Past these, a call would never end, so it is stopped.
 MAX_TIMES = {"ask": 31, "book": 50, "tell": 50}
 MAX_READS = 2000
+TICK = 0.01  # Seconds. The other process ticks while it is in a call.
 
 
 class Killed(BaseException):
@@ -188,7 +190,8 @@ class OtherProcess:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._reader = ThreadPoolExecutor(1)
-        self.patience = 3.0  # Seconds, after which a call must be waiting for a lock.
+        self._ticks = 0
+        self.patience = 300  # Ticks, after which a call must be waiting for a lock.
 
     def start(self, *values: object) -> Future[Outcome]:
         """Begin a call. The values are those that `serve` reads."""
@@ -204,9 +207,24 @@ class OtherProcess:
         self._process.stdin.flush()
         return self._reader.submit(self._read)
 
+    def is_kept_waiting(self, call: Future[Outcome]) -> bool:
+        """Wait for the call to end, unless a lock holds it up.
+
+        A clock would run on while a busy computer pauses the process. Its ticks do not.
+        """
+        enough = self._ticks + self.patience
+        while not wait([call], TICK).done:
+            if self._ticks >= enough:
+                # This answer uses locks, so it will wait next time too.
+                self.patience = max(self.patience // 4, 5)
+                return True
+        return False
+
     def _read(self) -> Outcome:
         try:
-            return pickle.load(self._process.stdout)
+            while (reply := pickle.load(self._process.stdout)) == "tick":
+                self._ticks += 1
+            return reply
         except EOFError:  # The power was cut, at a write.
             self.close()
             return Outcome(killed=True, moments=["book"])
@@ -218,16 +236,33 @@ class OtherProcess:
             self._process = None
 
 
+@contextmanager
+def ticking(send: Callable[[object], None]) -> Iterator[None]:
+    def tick() -> None:
+        while not ended.wait(TICK):
+            send("tick")
+
+    ended, ticker = threading.Event(), threading.Thread(target=tick)
+    ticker.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        ticker.join()
+
+
 def serve() -> None:
+    def send(reply: object) -> None:
+        replies.write(pickle.dumps(reply))
+        replies.flush()
+
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # The answer may print.
     with in_a_hurry(), suppress(EOFError):
         importlib.import_module(ANSWER)
-        replies.write(pickle.dumps("ready"))
-        replies.flush()
+        send("ready")
         while True:
             call, place, now, company = pickle.load(sys.stdin.buffer)
-            with closing(open_rota(place)) as db:
+            with closing(open_rota(place)) as db, ticking(send):
                 outcome = make_call(call, place, db, now, company)
-            replies.write(pickle.dumps(outcome))
-            replies.flush()
+            send(outcome)

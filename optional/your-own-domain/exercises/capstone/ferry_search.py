@@ -38,11 +38,12 @@ class Search:
     def __init__(self, place: Path, seed: int) -> None:
         self.place, self.seed, self.other = place, seed, OtherProcess()
         self.stories = Stories(Company(seed))
-        dice = random.Random(seed)
+        # Every company gets the same throws, so that no seed is a harder test.
+        dice = random.Random(1)
         self.random = [self.stories.random(dice) for _ in range(RANDOM_STORIES)]
-        self.played = cache(self.play)
+        self.played, self.failure = cache(self.play), cache(self.find_failure)
 
-    def failure(self, rule: int) -> str | None:
+    def find_failure(self, rule: int) -> str | None:
         """A short story in which the answer breaks this rule, if one can be found."""
         for fault in self.played(self.stories.plain).faults:
             # An answer that books nothing breaks no limit, and must earn nothing.
@@ -68,13 +69,13 @@ class Search:
         if rule in SEALED:
             leak = partial(self.leak, rule)
             yield from ((story, leak) for story in own + chance[:5])
-        undone = False
         for other in (each for each in RULES if each != rule):
             for story in self.swept(map(ended, self.stories.of_rule(other))):
-                undone |= breaks(ANY_RULE)(story) is not None
                 yield story, breaks(rule)
-        # Work that only a random story leaves undone counts against the last rule.
-        rules = (rule, ANY_RULE) if rule == RULES[-1] and not undone else (rule,)
+        # A random story belongs to no rule. Work that it leaves undone counts against
+        # the last one, unless another is broken: that may well be the cause.
+        to_blame = rule == RULES[-1] and not any(map(self.failure, RULES[:-1]))
+        rules = (rule, ANY_RULE) if to_blame else (rule,)
         yield from ((story, breaks(*rules)) for story in chance)
 
     def swept(self, stories: Iterator[Story]) -> Iterator[Story]:

@@ -1,6 +1,6 @@
 """Plays everyone around the answer: the crew, the lead, the office and the network."""
 
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -86,10 +86,7 @@ class Stage:
             self._get_in_first(write)
         elif isinstance(what, steps.Call):
             future = self._start_elsewhere(what)
-            kept_waiting = not wait([future], self.other.patience).done
-            if kept_waiting:  # This answer uses locks, so it will wait next time too.
-                self.other.patience = max(self.other.patience / 4, 0.05)
-            self._overlaps.append((what, future, kept_waiting))
+            self._overlaps.append((what, future, self.other.is_kept_waiting(future)))
         else:
             self.play(what)
 

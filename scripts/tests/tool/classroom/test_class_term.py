@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+from unittest.mock import patch
 
 import pytest
 from repairing import call
@@ -22,7 +23,7 @@ from tiny_course import SUMS, SUMS_L1, SUMS_L2
 
 from labs.changes.new import write_project
 from labs.checks.answers import Answer
-from labs.classroom import session
+from labs.classroom import marks, session
 from labs.classroom.marks import mark_answer
 from labs.classroom.session import Session
 from labs.curriculum.course import PACKAGE, PROJECT, load_course
@@ -176,7 +177,14 @@ def test_a_capstone_that_breaks_one_rule_holds_the_others(tmp_path):
     [anyone] = [each for each in capstone.wrong if each.why == "Lets anyone approve"]
     write_files(lab, wrong_answer(course, capstone, anyone))
     workspace = open_for_repair(course, lab)
-    with Session(sandbox(), 900).runner(workspace, tmp_path) as runner:
+    grading = Session(sandbox(), 900)
+    with (
+        grading.runner(workspace, tmp_path) as runner,
+        patch.object(marks, "groups_held", wraps=marks.groups_held) as grouped,
+    ):
         mark = mark_answer(runner, Answer(capstone, workspace, workspace))
-    assert mark.status == "failing"
-    assert mark.groups == {f"Rule {number}": number != 1 for number in range(1, 6)}
+    [result] = grouped.call_args.args
+    stories = [f"{each.rule}: {each.text}" for each in result.failures]
+    why = "\n".join([f"CAPSTONE_SEED={grading.seed}", result.problem or "", *stories])
+    assert mark.status == "failing", why
+    assert mark.groups == {f"Rule {n}": n != 1 for n in range(1, 6)}, why
