@@ -20,6 +20,10 @@ USERS = {
     "When a project is broken, or the course is newer": "doctor diff reset undo update",
     "For instructors": "class bundle",
 }
+GONE = (
+    "Cannot find {}. If it was there a moment ago, another program is changing that "
+    "folder: run the same command again."
+)
 
 
 class ByUser(TyperGroup):
@@ -86,5 +90,6 @@ def main() -> None:
     except (LabsError, OSError) as error:
         from labs.output import wrap
 
-        print(wrap(str(error)), file=sys.stderr)
+        gone = isinstance(error, FileNotFoundError) and error.filename
+        print(wrap(GONE.format(gone) if gone else str(error)), file=sys.stderr)
         sys.exit(2)

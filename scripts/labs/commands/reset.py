@@ -36,23 +36,6 @@ def command(
     """Put the course's files back. Whatever that changes is backed up first."""
     if data + venv + bool(step or files) > 1:
         raise LabsError("--data and --venv each go alone, with no STEP and no --file.")
-    try:
-        _reset(step, files, data, venv, dry_run, yes)
-    except FileNotFoundError as error:  # A file was there, and went as it was read.
-        raise LabsError(
-            f"{error.filename} has gone. Another labs command, or another program, "
-            "may be changing this folder. Run the same command again."
-        ) from None
-
-
-def _reset(
-    step: str | None,
-    files: list[str] | None,
-    data: bool,
-    venv: bool,
-    dry_run: bool,
-    yes: bool,
-) -> None:
     workspace = find_for_repair()
     step = step_here(workspace, step)
     if venv:

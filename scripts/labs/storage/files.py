@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import shutil
+import stat
 from pathlib import Path, PurePosixPath
 
 from labs.curriculum.manifest import inside
@@ -28,10 +29,12 @@ def find_file(folder: Path, path: str) -> Path | None:
     place = own_path(folder, path)
     if not place.exists():
         return None
-    if not place.is_file():
+    if not stat.S_ISREG(place.stat().st_mode):
         raise _in_the_way(folder, place, "not a plain file")
     try:
         place.open("rb").close()
+    except FileNotFoundError:
+        return None
     except OSError as error:
         raise cannot("read", path, error) from None
     return place

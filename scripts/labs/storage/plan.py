@@ -61,6 +61,9 @@ def apply_plan(
         try:
             backup = _stage(folder, changes, reason, modes or {})
             saved = {path for path, *_ in stamps(folder) - seen}
+            # A file that was away while the backup was made is not in it.
+            absent = [c.path for c in backup.changes if c.before is None]
+            saved |= {path.lower() for path in absent if (folder / path).exists()}
             if late := [path for path in changes if path.lower() in saved]:
                 _go_back(folder, backup, 0)
                 raise LabsError(
@@ -112,6 +115,8 @@ def _stage(folder: Path, plan: Plan, reason: str, modes: Mapping[str, int]) -> B
         write_to_disk(staging / "backup" / UNFINISHED, b"")
         backups.mkdir(exist_ok=True)
         (staging / "backup").rename(backups / str(backup.number))
+    except FileNotFoundError:
+        raise  # A file has just gone, which is no fault of the disk.
     except OSError as error:
         raise LabsError(
             f"Cannot write the backup: {error.strerror}. Nothing was changed. Check "
@@ -126,7 +131,7 @@ def _swap(folder: Path, backup: Backup) -> None:
         place = folder / change.path
         try:
             if change.after is None:
-                place.unlink()
+                place.unlink(missing_ok=True)
             else:
                 place.parent.mkdir(parents=True, exist_ok=True)
                 (folder / STAGING / "new" / change.path).replace(place)
@@ -141,7 +146,7 @@ def _go_back(folder: Path, backup: Backup, done: int) -> None:
     for change in reversed(backup.changes[:done]):
         try:
             if change.before is None:
-                (folder / change.path).unlink()
+                (folder / change.path).unlink(missing_ok=True)
             else:
                 shutil.copy(folder / backup.files / change.path, spare)
                 spare.replace(folder / change.path)

@@ -1,12 +1,15 @@
 """No command loses what the learner wrote."""
 
+import itertools
+import os
 import shutil
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from repairing import OWN_L1, put, state
+from repairing import OWN_L1, call, put, state
 from tiny_course import SUMS, SUMS_L1
 
 from labs import output
@@ -162,3 +165,53 @@ def test_a_large_file_is_never_held_in_memory(labs, project):
     finally:
         tracemalloc.stop()
     assert peak < size / 2 and (project / "work/big.db").stat().st_size == size
+
+
+def hide(patch, place, away, looks):
+    """Move a file away for these looks at it, as an editor or a sync program may."""
+    count, rename = itertools.count(), os.rename
+
+    def watched(real):
+        def look(path, *more, **options):
+            if path == place and (number := next(count)) in (looks.start, looks.stop):
+                with suppress(FileNotFoundError):
+                    rename(*((place, away) if number == looks.start else (away, place)))
+            return real(path, *more, **options)
+
+        return look
+
+    for name in ("open", "stat", "unlink"):
+        patch.setattr(Path, name, watched(getattr(Path, name)))
+    return count
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "length"),  # It is away for one look, or for good.
+    [
+        ("reset m01-l2", SUMS, 1000),
+        ("reset --data", "work/a", 1),
+        ("reset --data", "work/a", 1000),
+        ("undo", SUMS, 1),
+        ("start m01-l2", SUMS, 1000),
+    ],
+)
+def test_a_file_that_vanishes_at_any_step(
+    labs, project, tmp_path, capfd, line, path, length
+):
+    put(project, {path: "# Mine"})
+    before, away = tmp_path / "before", tmp_path / "away"
+    shutil.copytree(project, before)
+    for first in itertools.count():
+        with pytest.MonkeyPatch.context() as patch:
+            looks = hide(patch, project / path, away, range(first, first + length))
+            status = call(f"{line} --yes")
+        if next(looks) <= first:
+            break
+        said = " ".join("".join(capfd.readouterr()).split())
+        assert status == 0 or f"{path}. If it was" in said or "was saved after" in said
+        copies = [away, *project.rglob(Path(path).name)]
+        assert any(c.exists() and "# Mine" in c.read_text() for c in copies), first
+        away.unlink(missing_ok=True)
+        shutil.rmtree(project / ".labs")
+        shutil.copytree(before, project, dirs_exist_ok=True)
+    assert first > 5
