@@ -43,7 +43,7 @@ def with_passed_builds(
     files = _laid_in(inventory, choice)
     for exercise in open_builds(workspace):
         for path, name in exercise.functions:
-            files[path] = with_todo(files[path], name, exercise.id, exercise.task)
+            files[path] = with_todo(files[path], name, exercise)
     return files, list(choice), [name for name in found if name not in choice]
 
 

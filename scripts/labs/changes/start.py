@@ -166,7 +166,7 @@ def _leave_to_do(answer: Answer, files: Changes, start: Start) -> None:
         if stays and own:
             continue
         if function_text(text, name):
-            files[path] = with_todo(as_text(text), name, exercise.id, exercise.task)
+            files[path] = with_todo(as_text(text), name, exercise)
         known = [files_at(course, step) for step in (workspace.step, lesson.id)]
         if own and own not in (function_text(k.get(path, b""), name) for k in known):
             start.carried.kept = [p for p in start.carried.kept if p != target]

@@ -62,7 +62,7 @@ def plan_update(workspace: Workspace, trial: bool = True) -> Update:
     for exercise in open_builds(workspace):  # A to-do must not take in the answer.
         for path, name in exercise.functions:
             if find_function(base.get(path, b""), name):
-                base[path] = with_todo(base[path], name, exercise.id, exercise.task)
+                base[path] = with_todo(base[path], name, exercise)
     moved = {new: read_file(folder, old) for old, new in moving.items()}
     mine = {path: read_file(folder, path) for path in base | theirs} | moved
     reached = builds(workspace.track.lessons[: workspace.done])

@@ -156,7 +156,7 @@ def _with_todos(files: Files, exercise: Exercise) -> Files:
     changed: Files = {}
     for path, name in exercise.functions:
         source = changed.get(path, files.get(path, b""))
-        changed[path] = with_todo(source, name, exercise.id, exercise.task)
+        changed[path] = with_todo(source, name, exercise)
     return changed
 
 

@@ -3,6 +3,7 @@
 import ast
 import textwrap
 
+from labs.curriculum.manifest import Exercise
 from labs.errors import LabsError
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -26,11 +27,11 @@ def find_function(source: bytes, name: str) -> Function | None:
     return node if isinstance(node, Function) else None
 
 
-def with_todo(source: bytes, name: str, exercise_id: str, task: str) -> bytes:
+def with_todo(source: bytes, name: str, exercise: Exercise) -> bytes:
     """The source with one function's body as a to-do. Its docstring stays."""
     function = find_function(source, name)
     if function is None:
-        raise LabsError(f"The to-do of {exercise_id} names {name}, which is not there.")
+        raise LabsError(f"The to-do of {exercise.id} names {name}, which is not there.")
     lines = source.splitlines(keepends=True)
     first = function.body[0]
     if ast.get_docstring(function) is not None:
@@ -39,6 +40,9 @@ def with_todo(source: bytes, name: str, exercise_id: str, task: str) -> bytes:
         keep = first.lineno - 1
         while lines[keep - 1].strip()[:1] in (b"#", b"", b"@"):
             keep -= 1  # A comment above the first statement is part of the answer.
+    task = exercise.task
+    if others := [other for _, other in exercise.functions if other != name]:
+        task = f"This function shares one task with {' and '.join(others)}: {task}"
     indent = " " * first.col_offset
     comment = textwrap.fill(
         f"TODO: {' '.join(task.split())}",
@@ -48,7 +52,7 @@ def with_todo(source: bytes, name: str, exercise_id: str, task: str) -> bytes:
         break_long_words=False,
         break_on_hyphens=False,
     )
-    body = f'{comment}\n{indent}raise NotImplementedError("{exercise_id}")\n'
+    body = f'{comment}\n{indent}raise NotImplementedError("{exercise.id}")\n'
     return b"".join([*lines[:keep], body.encode(), *lines[function.end_lineno :]])
 
 

@@ -66,7 +66,7 @@ class Inventory:
         files = dict(self.solved)
         for exercise in [] if self.step else open_builds(self.workspace):
             for path, name in exercise.functions:
-                files[path] = with_todo(files[path], name, exercise.id, exercise.task)
+                files[path] = with_todo(files[path], name, exercise)
         return files
 
     @cached_property

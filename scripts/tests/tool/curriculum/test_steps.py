@@ -34,10 +34,23 @@ def test_a_todo_replaces_only_its_own_function(tiny):
     assert "// 2" not in source
 
 
-def test_a_todo_in_a_method_hides_the_comments_of_the_answer():
+def build_of(course, *todo):
+    changes = {"id": "id", "task": "Do it.", "todo": todo}
+    return course.exercise("m01-l1-build").model_copy(update=changes)
+
+
+def test_a_todo_names_the_other_functions_of_its_build(tiny):
+    source = b"def f():\n    return 1\ndef g():\n    return 2\n"
+    build = build_of(tiny, "a.py::f", "a.py::g")
+    for name, other in ("fg", "gf"):
+        said = f"# TODO: This function shares one task with {other}: Do it.\n"
+        assert said in with_todo(source, name, build).decode()
+
+
+def test_a_todo_in_a_method_hides_the_comments_of_the_answer(tiny):
     source = b"class A:\n    def f(\n        self,\n    ):\n        # Secret.\n"
     source += b"        return 1\n\n    x = 2\n"
-    assert with_todo(source, "A.f", "id", "Do it.") == (
+    assert with_todo(source, "A.f", build_of(tiny, "a.py::A.f")) == (
         b"class A:\n    def f(\n        self,\n    ):\n        # TODO: Do it.\n"
         b'        raise NotImplementedError("id")\n\n    x = 2\n'
     )
