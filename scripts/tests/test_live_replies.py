@@ -49,6 +49,18 @@ def test_json_that_is_not_the_answer_is_not_taken(endpoint, cli, text):
     assert proposal["action"] == "escalate" and "no usable answer" in proposal["reason"]
 
 
+@pytest.mark.parametrize("constrained", ["no", "yes"])
+@pytest.mark.parametrize("design", ["fixed", "agent", "form"])
+@pytest.mark.parametrize("texts", [("", "No."), ("No.", ""), ("", ""), ("No.", "No.")])
+def test_two_bad_replies_go_to_a_person(
+    endpoint, cli, monkeypatch, texts, design, constrained
+):
+    monkeypatch.setenv("RESOLVER_CONSTRAINED", constrained)
+    endpoint.script = [*map(says, texts), says(CLAIM)]
+    assert cli(f"{RUN} --design {design}").json["proposal"]["action"] == "escalate"
+    assert len(endpoint.seen) == 2
+
+
 @pytest.mark.parametrize(
     "text",
     [

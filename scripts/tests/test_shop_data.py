@@ -125,6 +125,7 @@ def test_an_edited_shop_that_recorded_no_rows_keeps_its_own_and_says_so(shop, ca
         ("'C-50533', '2026-03-09", "'C-00000', '2026-03-09", ["C-00000", "customers"]),
         ("1', 'Teapot'", "2', 'Teapot'", ["LK-999002", "No row of orders"]),
         ("'Tea cosy'", "'Teapot'", ["Teapot", "Another row"]),
+        ("Teapot", "T" * 201, ["name", "at most 200 characters"]),
         ("(9001,", "(2,", ["payment_id", "Another row"]),
         ("'1 Mill Lane'", "NULL", ["address", "missing"]),
         ("1, 3100", "1, 49,00", ["SQLite says"]),

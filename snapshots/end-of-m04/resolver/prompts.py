@@ -1,7 +1,5 @@
 """The words that we send to a model. They are advice: code enforces the rules."""
 
-from dataclasses import replace
-
 from resolver.agentic import Message, Request
 from resolver.agentic.results import compact
 from resolver.agentic.run import ModelStep
@@ -36,4 +34,4 @@ def once_more(step: ModelStep) -> Request:
     answer = Message("assistant", step.reply.text or "(nothing)")
     reminder = Message("user", f"That answer cannot be read. {PROPOSE}")
     messages = (*step.request.messages, answer, reminder)
-    return replace(step.request, messages=messages, answer_schema=schema_of(Claim))
+    return Request(messages, step.request.tools, schema_of(Claim), last_try=True)

@@ -38,7 +38,7 @@ class LiveModel:
         of the wrong shape is asked for once more, with the schema and no tools.
         """
         reply, schema = self._ask(request), request.answer_schema
-        if not schema or reply.calls:
+        if not schema or reply.calls or request.last_try:
             return reply
         with suppress(ValueError):
             if Draft202012Validator(schema).is_valid(from_json(reply.text)):

@@ -42,8 +42,8 @@ class Constrained:
     def step(self, request: Request, tools: tuple[Schema, ...]) -> Reply:
         """Ask for the next step, which may call only these tools."""
         schema = step_schema(replace(request, tools=tools))
-        reply = self.model.ask(Request(plain_messages(request), answer_schema=schema))
-        return read_step(reply, request)
+        plain = Request(plain_messages(request), (), schema, request.last_try)
+        return read_step(self.model.ask(plain), request)
 
 
 def plus(reply: Reply, earlier: Reply) -> Reply:

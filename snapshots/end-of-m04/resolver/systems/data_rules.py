@@ -9,6 +9,7 @@ from resolver.systems.data_file import Row, Table, refusal
 from resolver.systems.records import TODAY
 
 MAX_NUMBER = 100_000_000
+MAX_NAME_CHARS = 200  # A proposal cannot hold an item with a longer name.
 DATES = ("member_since", "placed_on", "delivered_on", "paid_on", "promised_on")
 IDS = {
     "order_id": (re.compile("LK-[0-9]{6}"), "LK- and six digits, as in 'LK-640436'"),
@@ -96,6 +97,8 @@ def advice_on(table: Table, column: str, value: object) -> str | None:
         return f"Write one of these: {', '.join(map(repr, STATUSES[table.name]))}."
     elif table.columns[column] == "TEXT" and not isinstance(value, str):
         return "Write text in single quotes. For no text, write ''."
+    elif column == "name" and len(str(value)) > MAX_NAME_CHARS:
+        return f"Write a name of at most {MAX_NAME_CHARS} characters."
     elif value is None or isinstance(value, bytes):
         return "Write a number, or text in single quotes."
     return None

@@ -36,6 +36,7 @@ class Request:
     messages: tuple[Message, ...]
     tools: tuple[Schema, ...] = ()
     answer_schema: Schema | None = None
+    last_try: bool = False  # This is the model's one more try. It gets no other.
 
     def tokens(self) -> int:
         schemas = sum(estimate_tokens(json.dumps(schema)) for schema in self.tools)
