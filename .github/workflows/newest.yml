@@ -1,5 +1,5 @@
 # An early warning: the course with no pins, on the newest Python.
-# A failure here breaks no learner's project. It says what the next update must mend.
+# A failure here breaks no learner's project. It says what the next update must fix.
 name: Newest dependencies
 
 on:

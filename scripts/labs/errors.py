@@ -2,4 +2,4 @@
 
 
 class LabsError(Exception):
-    """A wrong call or a refusal. Say what happened, why, and what mends it."""
+    """A wrong call or a refusal. Say what happened, why, and what fixes it."""

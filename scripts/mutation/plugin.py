@@ -64,7 +64,7 @@ def trace(items: list[pytest.Item]) -> Reach:
         sys.settrace(None)
         threading.settrace(None)
         if not passed:
-            pytest.exit(f"{item.nodeid} fails with no mutant. Mend that first.", 1)
+            pytest.exit(f"{item.nodeid} fails with no mutant. Fix that first.", 1)
         reached = calls | {(file, "") for file, _ in calls}
         runs.append((is_extra(item), time.process_time() - began, item, reached))
     reach: Reach = defaultdict(list)

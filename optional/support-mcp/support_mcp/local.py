@@ -7,7 +7,7 @@ from support_mcp.server import SupportServer
 
 
 class CannotStart(Exception):
-    """A setting is wrong. The message says how to mend it."""
+    """A setting is wrong. The message says how to fix it."""
 
 
 def organization_from_environment() -> str:

@@ -119,7 +119,7 @@ class CheckResult:
         parts = [self.problem] if self.problem else []
         parts += [each.explain() for each in list(causes.values())[:MOST_FAILURES]]
         if len(causes) > MOST_FAILURES:
-            parts.append("More rules are broken. Mend these first.")
+            parts.append("More rules are broken. Fix these first.")
         return wrap("\n".join(parts), "  ")
 
     def show_printed(self) -> str:

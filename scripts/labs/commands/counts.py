@@ -39,7 +39,7 @@ def command(
     if fewer := [step for step in counts if counts[step] < course.tests_at(step)]:
         say(f"Fewer tests than declared at {', '.join(fewer)}. Was one lost?")
     if len(counts) < len(steps):
-        say_next("mend the tests that cannot be collected. Their counts stay.")
+        say_next("fix the tests that cannot be collected. Their counts stay.")
         raise typer.Exit(1)
     if not files:
         say(f"Each count is as declared ({len(steps)} counted).")

@@ -1,4 +1,4 @@
-"""`labs doctor`: say what is wrong, why, and which command mends it."""
+"""`labs doctor`: say what is wrong, why, and which command fixes it."""
 
 import textwrap
 from typing import Annotated
@@ -42,13 +42,13 @@ def _show(diagnosis: Diagnosis) -> None:
         say(f"\n{'Fault' if finding.fault else 'Note'}: {finding.code}")
         _field("Symptom:", finding.symptom)
         _field("Cause:", finding.cause)
-        _field("Mend:", finding.advice)
+        _field("Fix:", finding.advice)
         for line in finding.commands:
             say(f"{'':13}{typed(line)}")
     if diagnosis.unfinished:
         say(f"\nNot finished, which is no fault: {', '.join(diagnosis.unfinished)}.")
     if diagnosis.faults:
-        say_next(f"mend the first fault, then check again.\n  {typed('labs doctor')}")
+        say_next(f"fix the first fault, then check again.\n  {typed('labs doctor')}")
         return
     say("\nNo fault found.")
     if diagnosis.changed:

@@ -104,7 +104,7 @@ def command(
     refuse_obstacles(folder, connection)
     if not connect(folder, connection):
         say_next(
-            "mend what the check found, then run the same command again. If a small "
+            "fix what the check found, then run the same command again. If a small "
             "model does not call tools, add --constrained."
         )
         raise typer.Exit(1)

@@ -42,6 +42,6 @@ def command(
             say(f"{why}:\n{text}", indent="  ")
     say(f"\n{proven} of {len(exercises)} proven.")
     if proven < len(exercises):
-        say_next("mend each fault, then run `labs prove` with that exercise's ID.")
+        say_next("fix each fault, then run `labs prove` with that exercise's ID.")
         raise typer.Exit(1)
     say_next("run `labs sync --check` to see that the pages still match.")

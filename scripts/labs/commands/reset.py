@@ -22,7 +22,7 @@ from labs.project.inventory import open_builds
 from labs.project.locating import find_for_repair, typed
 from labs.project.workspace import Workspace
 from labs.runtime.envs import is_conda
-from labs.runtime.venvs import CONDA, mend_venv, venv_trouble
+from labs.runtime.venvs import CONDA, fix_venv, venv_trouble
 
 
 def command(
@@ -100,15 +100,15 @@ def _finish(workspace: Workspace, step: str | None) -> None:
 
 
 def _environment(workspace: Workspace, step: str | None, dry_run: bool) -> bool:
-    """Mend `.venv` if it needs that. Return whether it did."""
+    """Fix `.venv` if it needs that. Return whether it did."""
     folder = workspace.folder
     requirements = requirements_at(workspace.course, step or workspace.step)
     if dry_run:
         if trouble := venv_trouble(folder / ".venv", requirements):
             own = trouble.kind == "conda"
-            say(f"{trouble.cause} {CONDA if own else 'A reset would mend that.'}")
+            say(f"{trouble.cause} {CONDA if own else 'A reset would fix that.'}")
         return bool(trouble)
-    if done := mend_venv(folder, requirements):
+    if done := fix_venv(folder, requirements):
         conda = is_conda(folder / ".venv")
         say(done if conda else f"{done} Activate it:\n{how_to_enter(folder)}")
     return bool(done)

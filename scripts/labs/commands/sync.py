@@ -52,7 +52,7 @@ def command(
         for result in in_parallel(lambda p: refresh(course, p, Path(memo)), pages):
             good &= _settle(result, check)
     if not good:
-        say_next("mend each fault, then run `labs sync`. It refreshes what is stale.")
+        say_next("fix each fault, then run `labs sync`. It refreshes what is stale.")
         raise typer.Exit(1)
     say_next("run `labs test`." if check else "read `git diff`, then run `labs test`.")
 

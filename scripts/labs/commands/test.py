@@ -30,6 +30,6 @@ def command(context: typer.Context) -> None:
         [python, "-m", "pytest", *defaults, *context.args], cwd=root
     )
     if status:
-        say_next("mend what pytest reports above. Add `--lf` to run only what failed.")
+        say_next("fix what pytest reports above. Add `--lf` to run only what failed.")
         raise typer.Exit(2 if status == 4 else 1)  # pytest's 4 is a wrong call
-    say_next("nothing to mend. docs/maintaining.md lists the tiers of tests.")
+    say_next("nothing to fix. docs/maintaining.md lists the tiers of tests.")

@@ -9,7 +9,7 @@ from labs.options import DryRun, Yes
 from labs.output import agree, confirm, say, say_next
 from labs.project.locating import typed
 from labs.project.workspace import Workspace, find_workspace, shown
-from labs.runtime.venvs import mend_venv
+from labs.runtime.venvs import fix_venv
 from labs.storage.backups import next_backup
 
 
@@ -72,6 +72,6 @@ def _update(workspace: Workspace, dry_run: bool, yes: bool) -> bool:
     if (backup := apply_update(workspace, update)) and lines:
         say(f"Done. The files as they were are in {backup.files}.")
     requirements = requirements_at(workspace.course, workspace.step)
-    if (folder / ".venv").exists() and (done := mend_venv(folder, requirements)):
+    if (folder / ".venv").exists() and (done := fix_venv(folder, requirements)):
         say(done)
     return bool(lines)

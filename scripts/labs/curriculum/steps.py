@@ -134,7 +134,7 @@ def read_source(course: Course, file: Path) -> bytes:
     except FileNotFoundError:
         raise LabsError(
             f"The course lacks {course.name_of(file)}, which a manifest calls for. Put "
-            "that version of the file there, or mend the manifest."
+            "that version of the file there, or fix the manifest."
         ) from None
 
 

@@ -217,7 +217,7 @@ def _breaking(trials: Trials, names: list[str], result: CheckResult) -> Finding:
             f"Move {some(kept)} out of the lab, and make it again as the lesson shows."
         )
     if files:
-        advice.append("See what you changed. Mend it, or take it back into a backup:")
+        advice.append("See what you changed. Fix it, or take it back into a backup:")
         shown = [f" --file {quoted(name)}" for name in files] if len(files) < 5 else []
         commands = ["labs diff" + "".join(shown), reset_files(files)]
     return Finding(

@@ -45,7 +45,7 @@ def venv_findings(workspace: Workspace) -> Iterator[Finding]:
             cause=trouble.cause,
             advice=CONDA
             if conda
-            else "Mend the environment. Your files stay as they are:",
+            else "Fix the environment. Your files stay as they are:",
             commands=[] if conda else ["labs reset --venv"],
         )
         return

@@ -44,7 +44,7 @@ class Diagnosis(Record):
 
     @property
     def faults(self) -> list[Finding]:
-        """The findings that need mending."""
+        """The findings that need fixing."""
         return [finding for finding in self.findings if finding.fault]
 
 

@@ -129,7 +129,7 @@ def place_findings(inventory: Inventory) -> Iterator[Finding]:
             else "Your project is not beside this folder, or it has another name.",
             advice="Move this folder so that the two are side by side, or set the "
             "variable RESOLUTION_WORKFLOW to your project's folder. After a move, "
-            "mend the environment:",
+            "fix the environment:",
             commands=["labs reset --venv"],
         )
 

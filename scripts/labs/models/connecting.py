@@ -12,7 +12,7 @@ from labs.models.env_file import ADDRESS, KEY, read_env, write_env
 from labs.models.providers import Provider
 from labs.output import say
 from labs.runtime.envs import cached_python, venv_python
-from labs.runtime.venvs import mend_venv
+from labs.runtime.venvs import fix_venv
 from labs.storage.files import read_file
 
 # A model on a computer with no graphics card can need minutes for a long prompt.
@@ -97,6 +97,6 @@ def _install_client(folder: Path) -> Path:
     requirements = folder / "requirements-live.txt"
     if os.environ.get("LABS_CACHED_ENVS") == "1":
         return cached_python(requirements)
-    if mend_venv(folder, requirements):
+    if fix_venv(folder, requirements):
         say("Installed requirements-live.txt in .venv.")
     return venv_python(folder / ".venv")

@@ -29,8 +29,8 @@ def read_progress(folder: Path) -> Progress | None:
     """The folder's progress, or None if it has none yet."""
     if not (folder / PROGRESS).is_file():
         return None
-    mend = "Delete that file. labs will then work out your lesson from your code."
-    return read_record(folder, PROGRESS, Progress, mend)
+    fix = "Delete that file. labs will then work out your lesson from your code."
+    return read_record(folder, PROGRESS, Progress, fix)
 
 
 @contextmanager

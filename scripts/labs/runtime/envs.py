@@ -167,7 +167,7 @@ def _run(command: list[str]) -> None:
     if said := run_installer(command):
         raise LabsError(
             f"Cannot set up a Python environment. The installer said:\n{said}"
-            "Mend the cause above, then run the same command again."
+            "Fix the cause above, then run the same command again."
         )
 
 

@@ -1,4 +1,4 @@
-"""Tell what is wrong with a folder's `.venv`, and mend it."""
+"""Tell what is wrong with a folder's `.venv`, and fix it."""
 
 import json
 import os
@@ -113,8 +113,8 @@ def _too_old(major: object, minor: object) -> Trouble:
     )
 
 
-def mend_venv(folder: Path, requirements: Path) -> str | None:
-    """Mend `.venv` if it needs that, and say what was done."""
+def fix_venv(folder: Path, requirements: Path) -> str | None:
+    """Fix `.venv` if it needs that, and say what was done."""
     if os.environ.get("LABS_CACHED_ENVS") == "1":
         return None
     with folder_lock(folder, BUSY):

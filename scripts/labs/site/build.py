@@ -74,5 +74,5 @@ def _generate(
         raise LabsError(
             f"The site did not build. {generator} said:\n"
             + "".join(f"  {line}\n" for line in faults[-40:])
-            + "Mend those pages, then run the same command again."
+            + "Fix those pages, then run the same command again."
         )

@@ -47,8 +47,8 @@ def next_backup(folder: Path) -> str:
 
 def read_backup(folder: Path, number: int) -> Backup:
     """The record of one backup."""
-    mend = "Copy what you need by hand from the folder `files` beside it."
-    return read_record(folder, f"{BACKUPS}/{number}/record.json", Backup, mend)
+    fix = "Copy what you need by hand from the folder `files` beside it."
+    return read_record(folder, f"{BACKUPS}/{number}/record.json", Backup, fix)
 
 
 def is_unfinished(folder: Path, number: int) -> bool:

@@ -27,8 +27,8 @@ class Record(BaseModel):
 R = TypeVar("R", bound=Record)
 
 
-def read_record(folder: Path, path: str, model: type[R], mend: str) -> R:
-    """Read `path` in the learner's folder. `mend` says what to do if it is damaged."""
+def read_record(folder: Path, path: str, model: type[R], fix: str) -> R:
+    """Read `path` in the learner's folder. `fix` says what to do if it is damaged."""
     try:
         data = json.loads((folder / path).read_text(encoding="utf-8-sig"))
         if data["format"] > 1:
@@ -38,4 +38,4 @@ def read_record(folder: Path, path: str, model: type[R], mend: str) -> R:
             )
         return model.model_validate(data)
     except (ValueError, KeyError, TypeError, FileNotFoundError):
-        raise DamagedError(f"{path} is damaged. {mend}") from None
+        raise DamagedError(f"{path} is damaged. {fix}") from None

@@ -46,7 +46,7 @@ def verify(
         say(f"\n{verdict.step}")
         say("\n".join(verdict.faults), indent="  ")
     if faulty:
-        say_next("mend these. `labs sync --files` carries an owner's edit forward.")
+        say_next("fix these. `labs sync --files` carries an owner's edit forward.")
         raise typer.Exit(1)
 
 

@@ -45,7 +45,7 @@ def test_a_nested_argument_keeps_the_type_that_the_tool_declares():
 
 def test_a_misspelled_argument_is_refused_by_name():
     assert "Invalid arguments for greet: tims: Extra" in answer_to('{"tims": 2}'), (
-        "The error must name the bad field, so that the model can mend its call."
+        "The error must name the bad field, so that the model can fix its call."
     )
 
 
@@ -104,4 +104,4 @@ def test_a_model_can_mend_a_refused_call(world):
     model = FakeModel([wrong, right, "Done."])
     run = Agent(model, read_tools("C-50533", world)).run("How do returns work?")
     assert "limit: " in model.requests[1].messages[-1].content, "Name the bad field."
-    assert run.trajectory() == ["search_policy"], "Only the mended call may run."
+    assert run.trajectory() == ["search_policy"], "Only the fixed call may run."

@@ -101,7 +101,7 @@ def test_a_run_lists_what_was_requested_refused_and_executed(world):
 def test_a_run_goes_on_after_a_mistyped_order_id(world):
     for mistyped in (MISSING, SOMEONE_ELSES):
         assert stop_after(mistyped, world) is Stop.ANSWERED, (
-            f"Asking for {mistyped} ended the run, but another call could mend that."
+            f"Asking for {mistyped} ended the run, but another call could fix that."
         )
 
 

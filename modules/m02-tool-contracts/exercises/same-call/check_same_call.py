@@ -1,4 +1,4 @@
-"""The rules of breaking the check for repeats, and of mending it."""
+"""The rules of breaking the check for repeats, and of fixing it."""
 
 import json
 

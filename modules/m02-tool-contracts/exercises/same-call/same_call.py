@@ -1,4 +1,4 @@
-"""The budget compares calls as text. Break that check, and then mend it."""
+"""The budget compares calls as text. Break that check, and then fix it."""
 
 from dataclasses import dataclass
 
@@ -14,5 +14,5 @@ DISGUISES: list[str] = []  # TODO: Break the check.
 class StrictBudget(Budget):
     def before_call(self, run: Run, call: ToolCall) -> Halt | None:
         """Like Budget, but arguments are the same if their JSON values are."""
-        # TODO: Mend the check. Calls that really differ must still run.
+        # TODO: Fix the check. Calls that really differ must still run.
         return super().before_call(run, call)

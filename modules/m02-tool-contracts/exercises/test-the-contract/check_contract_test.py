@@ -13,7 +13,7 @@ from resolver.agentic import Registry, ToolCall, tool
 from resolver.tools import OrderId
 
 FAULTS = [
-    "mends text that is not JSON",
+    "fixes text that is not JSON",
     "ignores a field that it does not know",
     "lets a required field be left out",
     "requires a field that may be left out",
@@ -30,7 +30,7 @@ FAULTS = [
 
 def contract(text, fault=""):
     try:
-        if "mends" in fault and not text.endswith("}"):
+        if "fixes" in fault and not text.endswith("}"):
             text += "}"
         given = json.loads(text)
     except ValueError:

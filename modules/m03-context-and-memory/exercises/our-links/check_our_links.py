@@ -1,4 +1,4 @@
-"""The rules of breaking a check on links, and of mending it. No link is opened."""
+"""The rules of breaking a check on links, and of fixing it. No link is opened."""
 
 from urllib.parse import urlsplit
 

@@ -19,5 +19,5 @@ def is_ours(link: str) -> bool:
     It has no user name and no port. Programs disagree about a link with a backslash,
     white space or anything but printable ASCII, so refuse those. Never raise.
     """
-    # TODO: Mend the check.
+    # TODO: Fix the check.
     return first_try(link)

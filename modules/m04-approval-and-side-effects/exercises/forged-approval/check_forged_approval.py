@@ -1,4 +1,4 @@
-"""Checks the forgery against the colleague's fingerprint, and then the mended one."""
+"""Checks the forgery against the colleague's fingerprint, and then the fixed one."""
 
 from datetime import UTC, datetime
 
@@ -55,7 +55,7 @@ def test_the_mended_fingerprint_covers_every_other_part():
 
 def test_nothing_can_slide_from_one_part_into_the_next():
     assert not fits(proposing(amount_cents=18002, message=" cups.")), (
-        "The mended fingerprint is the same for $18.00 and for a forged $180.02."
+        "The fixed fingerprint is the same for $18.00 and for a forged $180.02."
     )
     slid = CASE.model_copy(update={"customer_id": "C-1140", "ticket": "8T-1"})
     assert not fits(slid), "A digit moved from the customer to the ticket, unnoticed."

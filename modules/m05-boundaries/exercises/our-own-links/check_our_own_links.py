@@ -1,4 +1,4 @@
-"""Checks the lure and the mended rule. It only reads links, and opens none."""
+"""Checks the lure and the fixed rule. It only reads links, and opens none."""
 
 from urllib.parse import urlsplit
 

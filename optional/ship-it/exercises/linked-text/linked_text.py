@@ -13,5 +13,5 @@ def linked(text: str) -> Markup:
     A reader sees exactly the customer's characters. Each order ID (LK- and six digits,
     as a whole word) is a link to /orders/ and that ID. There is no other element.
     """
-    # TODO: review this against its docstring, and mend it.
+    # TODO: review this against its docstring, and fix it.
     return Markup(re.sub(ORDER, r'<a href="/orders/\g<0>">\g<0></a>', text))

@@ -151,7 +151,7 @@ def test_no_link_is_followed(labs, project, tmp_path, name):
     assert state(outside, backups=True) == before
 
 
-def test_damaged_progress_is_mended_and_newer_progress_refused(labs, project):
+def test_damaged_progress_is_fixed_and_newer_progress_refused(labs, project):
     put(project, {PROGRESS: '{"format": 2}'})
     assert "a newer course" in labs("reset --yes", 2)
     put(project, {PROGRESS: "{"})

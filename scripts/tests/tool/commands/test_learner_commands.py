@@ -71,7 +71,7 @@ def test_a_solution_is_shown_before_it_is_taken(labs, project):
     assert outcomes(project) == {"shout": "solution taken"}
 
 
-def test_a_solution_mends_a_file_that_does_not_parse(labs, project):
+def test_a_solution_fixes_a_file_that_does_not_parse(labs, project):
     labs("start m01-l1")
     (project / SUMS).write_text("def double(:")
     labs("solution --yes")

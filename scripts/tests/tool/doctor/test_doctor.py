@@ -1,4 +1,4 @@
-"""Each fault is seeded, found, and mended by the command that the doctor gives."""
+"""Each fault is seeded, found, and fixed by the command that the doctor gives."""
 
 import json
 import os
@@ -57,7 +57,7 @@ def examine(folder, tests=False, **options):
     return diagnosis
 
 
-def find_and_mend(labs, folder, code, tests=False):
+def find_and_fix(labs, folder, code, tests=False):
     (fault,) = examine(folder, tests).faults
     assert fault.code == code
     labs(fault.commands[-1].removeprefix("labs ") + " --yes")
@@ -68,7 +68,7 @@ def find_and_mend(labs, folder, code, tests=False):
 @pytest.mark.parametrize("code, files, said", SEEDS)
 def test_a_seeded_fault(labs, project, code, files, said):
     put(project, files)
-    assert said in find_and_mend(labs, project, code).cause
+    assert said in find_and_fix(labs, project, code).cause
 
 
 def test_harmless_differences_are_no_fault(project):
@@ -79,7 +79,7 @@ def test_harmless_differences_are_no_fault(project):
 
 def test_a_missing_file(labs, project):
     (project / SUMS).unlink()
-    assert find_and_mend(labs, project, "missing-files").paths == [SUMS]
+    assert find_and_fix(labs, project, "missing-files").paths == [SUMS]
 
 
 @pytest.mark.parametrize("was_empty", [False, True])
@@ -88,7 +88,7 @@ def test_a_nested_snapshot(labs, project, tiny, was_empty):
         shutil.rmtree(child) if child.is_dir() else child.unlink()
     inner = shutil.copytree(tiny.root / "snapshots/end-of-m02", project / "end-of-m02")
     assert "You are in end-of-m02/" in examine(inner).faults[0].cause
-    find_and_mend(labs, project, "nested-snapshot")
+    find_and_fix(labs, project, "nested-snapshot")
     assert not inner.exists()
 
 
@@ -146,7 +146,7 @@ def test_changes_that_need_each_other_are_not_blamed():
 )
 def test_the_change_that_breaks_the_tests_is_named(labs, project, path, text):
     put(project, {OLD: "A = 1", SUMS: f"{SUMS_L2}# Mine\n", "a.py": "", path: text})
-    assert find_and_mend(labs, project, "breaking-change", True).paths == [path]
+    assert find_and_fix(labs, project, "breaking-change", True).paths == [path]
     assert (project / OLD).read_text() == "A = 1"
 
 
@@ -209,26 +209,26 @@ def test_each_fault_of_a_real_venv_from_a_bare_python(tiny, tmp_path, monkeypatc
             finding.code for finding in diagnose(tiny, folder, tests=False).findings
         ]
 
-    def mend(code, *words):
+    def fix(code, *words):
         assert codes() == [code]
         command = [sys._base_executable, PACKAGE.parent / "run.py", "reset", *words]
         subprocess.run(command, cwd=folder, check=True)
         assert codes() == ["venv-inactive"]
 
-    mend("venv-missing", "--venv")
+    fix("venv-missing", "--venv")
     folder = folder.rename(tmp_path / "it's moved")
-    mend("venv-moved", "--yes")
+    fix("venv-moved", "--yes")
     settings = folder / ".venv/pyvenv.cfg"
     settings.write_text("version = 3.9.1\n" + settings.read_text())
-    mend("venv-python", "--venv")
+    fix("venv-python", "--venv")
     venv_python(folder / ".venv").unlink()
-    mend("venv-broken", "--venv")
+    fix("venv-broken", "--venv")
 
     put(folder, {".venv/mine": "", "older.txt": "pytest==8.4.2"})
     install(folder / ".venv", folder / "older.txt")
     assert "pytest is 8.4.2" in diagnose(tiny, folder, tests=False).faults[0].cause
-    mend("venv-packages", "--venv")
-    mend("venv-inactive", "--yes")
+    fix("venv-packages", "--venv")
+    fix("venv-inactive", "--yes")
     assert (folder / ".venv/mine").exists()
     programs = venv_python(folder / ".venv").parent
     monkeypatch.setenv("PATH", f"{programs}{os.pathsep}{os.environ['PATH']}")

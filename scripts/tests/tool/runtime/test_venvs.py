@@ -1,4 +1,4 @@
-"""Mending `.venv`, and installing through a company's mirror. No network is used."""
+"""Fixing `.venv`, and installing through a company's mirror. No network is used."""
 
 import base64
 import hashlib
@@ -18,7 +18,7 @@ from labs.errors import LabsError
 from labs.runtime import envs, venvs
 from labs.runtime.launcher import launched
 from labs.runtime.pip_settings import uv_variables
-from labs.runtime.venvs import mend_venv, venv_trouble
+from labs.runtime.venvs import fix_venv, venv_trouble
 
 
 def write_wheel(mirror, name):
@@ -64,7 +64,7 @@ def wanted(tmp_path, monkeypatch):
 
 @pytest.fixture
 def venv(tmp_path, wanted):
-    assert mend_venv(tmp_path, wanted) == "Made a new .venv."
+    assert fix_venv(tmp_path, wanted) == "Made a new .venv."
     return tmp_path / ".venv"
 
 
@@ -75,9 +75,9 @@ def test_a_damaged_package_is_installed_again(venv, wanted, harm):
     file = next(venv.glob("**/larkfield/core.so"))
     harm(file)
     assert venv_trouble(venv, wanted).kind == "damaged"
-    assert "larkfield==1.0 again" in mend_venv(venv.parent, wanted)
+    assert "larkfield==1.0 again" in fix_venv(venv.parent, wanted)
     assert file.read_bytes() == b"compiled"
-    assert mend_venv(venv.parent, wanted) is None
+    assert fix_venv(venv.parent, wanted) is None
 
 
 def test_a_pip_that_its_distributor_patched_is_no_damage(venv, wanted):
@@ -90,14 +90,14 @@ def test_the_launcher_follows_a_course_that_was_renamed(venv, wanted):
     right = launched(script.parent)
     script.write_text(script.read_text().replace("scripts", "renamed"))
     assert venv_trouble(venv, wanted).kind == "launcher"
-    assert "now runs this copy" in mend_venv(venv.parent, wanted)
+    assert "now runs this copy" in fix_venv(venv.parent, wanted)
     assert launched(script.parent) == right
 
 
 def test_a_conda_environment_is_never_changed(tmp_path, wanted):
     put(tmp_path, {".venv/conda-meta/history": "", ".venv/lib/mine.py": ""})
     before = state(tmp_path / ".venv")
-    assert "conda environment" in mend_venv(tmp_path, wanted)
+    assert "conda environment" in fix_venv(tmp_path, wanted)
     assert state(tmp_path / ".venv") == before
 
 
@@ -111,9 +111,9 @@ def test_a_broken_venv_is_kept_and_comes_back_if_no_new_one_can_be_made(
     put(tmp_path, {".venv/mine.py": "mine"})
     with monkeypatch.context() as patch, pytest.raises(LabsError):
         patch.setattr(venvs, "make_venv", fail)
-        mend_venv(tmp_path, wanted)
+        fix_venv(tmp_path, wanted)
     assert list(state(tmp_path / ".venv")) == ["mine.py"]
-    assert ".labs/old-venvs/1" in mend_venv(tmp_path, wanted)
+    assert ".labs/old-venvs/1" in fix_venv(tmp_path, wanted)
     assert (tmp_path / ".labs/old-venvs/1/mine.py").read_text() == "mine"
 
 

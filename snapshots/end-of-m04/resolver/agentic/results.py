@@ -7,7 +7,7 @@ from typing import Any
 
 
 class ErrorKind(StrEnum):
-    INVALID = "invalid"  # The call was wrong. The model may mend it.
+    INVALID = "invalid"  # The call was wrong. The model may fix it.
     DENIED = "denied"  # The answer is no. Asking again will not help.
     TRANSIENT = "transient"  # It failed and changed nothing. Code tries again.
     UNCERTAIN = "uncertain"  # It may have changed something. The run ends.
@@ -22,7 +22,7 @@ class ToolError(Exception):
 
 
 class FatalToolError(ToolError):
-    """A denial that no other call can mend. It ends the run."""
+    """A denial that no other call can fix. It ends the run."""
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def invalid(tool: Tool, problem: str) -> ToolError:
 
 
 def describe(error: ValidationError) -> str:
-    """Name the first few bad fields, briefly, so that the model can mend its call."""
+    """Name the first few bad fields, briefly, so that the model can fix its call."""
     problems = []
     for each in error.errors()[:3]:
         name = ".".join(map(str, each["loc"]))[:40]

@@ -76,7 +76,7 @@ def order_mistakes(tables: dict[str, Table]) -> Iterator[Mistake]:
 
 
 def advice_on(table: Table, column: str, value: object) -> str | None:
-    """How to mend this value, or None if it is good."""
+    """How to fix this value, or None if it is good."""
     if value is None and column not in table.required:
         return None
     if column in DATES:

@@ -1,4 +1,4 @@
-"""The budget compares calls as text. Break that check, and then mend it."""
+"""The budget compares calls as text. Break that check, and then fix it."""
 
 import json
 from dataclasses import dataclass

@@ -1,5 +1,5 @@
 """Staff want to correct a proposal's `reason` after the yes. A colleague has written
-a fingerprint that allows it, and that covers everything else. Break it, then mend it.
+a fingerprint that allows it, and that covers everything else. Break it, then fix it.
 """
 
 import json

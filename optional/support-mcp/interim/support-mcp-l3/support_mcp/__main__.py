@@ -1,4 +1,4 @@
-"""Run the support server. Over HTTP it is not safe yet: lesson 4 mends that."""
+"""Run the support server. Over HTTP it is not safe yet: lesson 4 fixes that."""
 
 import argparse
 

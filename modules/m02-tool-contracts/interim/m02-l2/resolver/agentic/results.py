@@ -10,7 +10,7 @@ class ToolError(Exception):
 
 
 class FatalToolError(ToolError):
-    """A denial that no other call can mend. It ends the run."""
+    """A denial that no other call can fix. It ends the run."""
 
 
 @dataclass(frozen=True)
