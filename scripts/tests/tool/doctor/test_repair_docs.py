@@ -38,3 +38,10 @@ def test_the_manual_lists_exactly_the_doctors_findings():
     names = "".join(re.findall(r"^\| (.+?) \|", table, re.MULTILINE))
     venvs = {f"venv-{kind}" for kind in SYMPTOMS}
     assert set(re.findall("`(.+?)`", names)) == codes | venvs
+
+
+def test_the_manual_names_each_file_that_a_new_passage_needs():
+    code = ROOT / "snapshots/end-of-m05/resolver"
+    files = {file for file in code.rglob("*.py") if "gift_wrap" in read(file)}
+    named = re.findall(r"^\| `(.+?)` \|", read("docs/your-own.md"), re.MULTILINE)
+    assert files and {code / name for name in named} == files
