@@ -110,7 +110,7 @@ def test_a_second_change_at_the_same_time_is_refused(folder):
 def test_a_process_that_dies_part_way_leaves_a_backup_and_no_lock(folder):
     script = (
         "import os, pathlib, sys; from labs.storage.plan import apply_plan\n"
-        "pathlib.Path.unlink = lambda self: os._exit(9)\n"
+        "pathlib.Path.unlink = lambda *_, **__: os._exit(9)\n"
         f"apply_plan(pathlib.Path(sys.argv[1]), {PLAN!r}, 'why')"
     )
     assert (
