@@ -67,7 +67,7 @@ ABOUT_AN_ORDER: dict[str, Callable[[Claim, Facts, Shop], object]] = {
 # Each claim about the policy, and the words that a passage must then hold.
 ABOUT_THE_POLICY = {
     r'policy says: "(.+?)"': r"\1",
-    r"refund or take back an item for (\d+) days after delivery": (
+    r"(?:refund or )?take back an item for (\d+) days after delivery": (
         r"within \1 days of delivery"
     ),
     r"has not come (\d+) days after that": r"more than \1 days past its promised date",

@@ -22,7 +22,7 @@ BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "maxLength", "minLength"}
 BOUNDS |= {"maxItems"}
 # The answers to all of the form's questions. Each question reads only its own fields.
 FORM = {"product": "lamp", "Table lamp": "damaged", "Bath towel": "missing"}
-FORM |= {"words": "got 3", "bad": 1, "good": 3}
+FORM |= {"words": "got 3", "bad": 1, "good": 3, "asks": ["refund"]}
 QUESTION = {"problem": "question", "question": "Do you wrap?", "topic": "gift_wrap"}
 
 

@@ -19,6 +19,7 @@ PASSED_ON = "We have passed your message to a person on our support team."
 def model_that_says(order_id, **fields):
     """It reads the order if it can. Then it gives one answer to every question."""
     answer = {"route": "simple", "summary": "", "records": [], "order_id": order_id}
+    answer["asks"] = ["refund"]
 
     def reply(path, body):
         if "get_order" in str(body.get("tools")) and len(body["messages"]) == 2:

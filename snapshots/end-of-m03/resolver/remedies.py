@@ -62,6 +62,8 @@ def delivered(asked: Proposal, facts: Facts) -> Proposal:
     items = as_ordered(asked.items, facts.order.items)
     if not items:
         return hand_over("It is not clear which items are meant.", asked.order_id)
+    if asked.problem == "missing_item" and is_everything(items, facts):
+        return hand_over("It is marked as delivered, but nothing came.", asked.order_id)
     return refund(asked, worth(items, facts), items, facts)
 
 
@@ -83,6 +85,11 @@ def may_mean(said: str, name: str) -> bool:
     """True for "lamp" or "red table lamp" and a Table lamp. False for "table mat"."""
     ours, theirs = words(name), words(said)
     return bool(ours and theirs) and (theirs <= ours or ours <= theirs)
+
+
+def is_everything(items: Sequence[ItemCount], facts: Facts) -> bool:
+    bought = sum(item.quantity for item in facts.order.items)
+    return sum(item.quantity for item in items) == bought
 
 
 def worth(items: Sequence[ItemCount], facts: Facts) -> int:

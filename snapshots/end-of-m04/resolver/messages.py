@@ -12,8 +12,12 @@ PASSAGES = {
     "delivery_times": "Delivery times",
     "opening_hours": "Opening hours",
     "gift_wrap": "Gift wrap",
-    "return_rules": "Returns",
 }
+# The passage on returns is written for staff, so it is not quoted.
+RETURN_RULES = (
+    f"Thank you for asking. We can take back an item for {policy.RETURN_DAYS} days "
+    f"after delivery, if it is the wrong one or you change your mind."
+)
 
 
 def in_our_words(
@@ -25,6 +29,8 @@ def in_our_words(
     """
     if proposal.action != "reply":
         words: str | None = proposal.but(message="").with_message().message
+    elif proposal.topic == "return_rules":
+        words = RETURN_RULES
     elif proposal.topic in PASSAGES:
         words = from_the_policy(PASSAGES[proposal.topic], passages)
     else:

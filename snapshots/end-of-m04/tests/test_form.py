@@ -12,8 +12,8 @@ TOWELS = ("C-25307", "About LK-646564.")  # Four at $22.00, delivered last week.
 LAMP = ("C-50533", "About LK-640436.")
 
 
-def outcome(world, ticket, problem, *later_answers):
-    answers = [{"product": "", "problem": problem}, *later_answers]
+def outcome(world, ticket, problem, *later_answers, product="", asks=("refund",)):
+    answers = [{"product": product, "problem": problem}, *later_answers, {"asks": asks}]
     model = FakeModel([json.dumps(answer) for answer in answers])
     job = Job(typed_ticket(*ticket), model, read_tools(ticket[0], world))
     return resolve(job, load_design("form"), world)
@@ -37,6 +37,26 @@ def test_counts_that_do_not_add_up_go_to_a_person(world):
 def test_two_readings_that_disagree_go_to_a_person(world):
     proposal = outcome(world, LAMP, "wrong_item", {"Table lamp": "damaged"})
     assert proposal.action == "escalate", "One asks for a label, and one for a refund."
+    proposal = outcome(world, LAMP, "wrong_item", {"Table lamp": "fine"})
+    assert proposal.action == "escalate", "The second finds nothing to send back."
+
+
+def test_a_delivered_order_of_which_nothing_came_goes_to_a_person(world):
+    assert towels(world, bad=4, good=0).action == "escalate", "The policy says so."
+
+
+def test_a_second_request_that_needs_a_person_takes_the_ticket_there(world):
+    asks = ["refund", "change_address"]
+    proposal = outcome(world, LAMP, "damaged", {"Table lamp": "damaged"}, asks=asks)
+    assert proposal.action == "escalate", "Only a person can change an address."
+
+
+def test_with_no_order_id_the_product_chooses_the_order_and_a_tie_does_not(world):
+    ticket = ("C-50533", "I love the cushions, but the lamp broke.")
+    named = outcome(world, ticket, "damaged", {"Table lamp": "damaged"}, product="lamp")
+    assert named.order_id == "LK-640436", "The cushions are in a newer order."
+    unnamed = outcome(world, ticket, "not_arrived")
+    assert unnamed.action == "escalate", "Both orders fit, so do not guess."
 
 
 def test_the_records_outrank_the_problem_that_the_model_reports(world):

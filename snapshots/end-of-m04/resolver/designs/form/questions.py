@@ -1,7 +1,7 @@
 """The form's questions. Each is short, shows examples, and allows few answers."""
 
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 
@@ -64,16 +64,46 @@ fault). Answer with JSON only. Examples:
 
 COUNT = """\
 Read a support ticket about an item that was ordered more than once. Copy the few \
-words that say how many, then count those that are bad (damaged or missing) and those \
-that are good. Answer with JSON only. Examples:
+words that say how many, then count those that came in good order and those that are \
+bad (damaged or missing). Answer with JSON only. Examples:
 {"ordered":{"Jam jar":6},"ticket":"Two jars were cracked, the rest are OK."}
-{"words":"Two jars were cracked","bad":2,"good":4}
+{"words":"Two jars were cracked","good":4,"bad":2}
 {"ordered":{"Fork":8},"ticket":"paid for 8 forks, only 5 came"}
-{"words":"only 5 came","bad":3,"good":5}
+{"words":"only 5 came","good":5,"bad":3}
 {"ordered":{"Bowl":3},"ticket":"A bowl has a chip in it and the tray is bent."}
-{"words":"A bowl has a chip","bad":1,"good":2}"""
+{"words":"A bowl has a chip","good":2,"bad":1}
+{"ordered":{"Sheet":2},"ticket":"There is a single sheet here. It is fine."}
+{"words":"a single sheet here","good":1,"bad":1}
+{"ordered":{"Cup":5},"ticket":"One cup has no handle, and another is split."}
+{"words":"One cup has no handle, and another is split","good":3,"bad":2}"""
+
+LIST = """\
+Read a ticket to a shop. List what the customer asks for, from: refund, return, \
+exchange, resend, information, change_address, change_contact (their name, e-mail or \
+phone), close_account, login_help, staff_complaint, legal_action.
+Answer with JSON only. Examples:
+"Jar came in a hundred bits. Useless!! Money back on my card NOW" {"asks":["refund"]}
+"When does my stool come? PS my phone number is now 555 0100" \
+{"asks":["information","change_contact"]}
+"still no parcel?? tracking is stuck, what a joke" {"asks":["resend"]}
+"One fork short. Pay up, or a judge will make you." {"asks":["refund","legal_action"]}
+"Ordered a sheet, got a towel. Now what? Sent from my phone" {"asks":["exchange"]}
+"Tray is dented, refund. And your driver yelled at my son." \
+{"asks":["refund","staff_complaint"]}
+"my statement shows 31.00 twice. Correct it." {"asks":["refund"]}
+"The bench is so ugly, take it away. Then take me off your books." \
+{"asks":["return","close_account"]}"""
 
 State = Literal["fine", "damaged", "missing", "wrong", "unwanted"]
+Routine = Literal["refund", "return", "exchange", "resend", "information"]
+ForAPerson = Literal[
+    "change_address",
+    "change_contact",
+    "close_account",
+    "login_help",
+    "staff_complaint",
+    "legal_action",
+]
 
 
 class Sorting(BaseModel):
@@ -89,11 +119,14 @@ class Asking(BaseModel):
 
 
 class Counting(BaseModel):
-    words: str = Field(
-        max_length=200
-    )  # Quoting first makes the count more often right.
-    bad: int
+    # Quoting first makes the count more often right.
+    words: str = Field(max_length=200)
     good: int
+    bad: int
+
+
+class Listing(BaseModel):
+    asks: list[Literal[Routine, ForAPerson]] = Field(min_length=1, max_length=3)
 
 
 class DoubtError(Exception):
@@ -129,14 +162,22 @@ def count(job: Job, name: str, bought: int) -> int:
     return bad
 
 
+def require_routine(job: Job) -> None:
+    """`sort` hears only the main problem, so ask for all that the customer wants."""
+    for wanted in fill_in(job, LIST, Listing)["asks"]:
+        if wanted not in get_args(Routine):
+            raise DoubtError(f"The customer may also want: {wanted}.")
+
+
 def fill_in(
     job: Job, task: str, form: type[BaseModel], **facts: object
 ) -> dict[str, Any]:
     """Ask one question. An answer that does not fit the form gets one more try."""
     ticket = compact({**facts, "ticket": job.ticket.text})
     messages = [Message("system", task), Message("user", ticket)]
-    for _ in range(2):
-        request = Request(tuple(messages), answer_schema=form.model_json_schema())
+    schema = form.model_json_schema()
+    for last_try in (False, True):
+        request = Request(tuple(messages), answer_schema=schema, last_try=last_try)
         reply = job.run.ask(job.model, request)
         with suppress(ValidationError):
             return form.model_validate_json(reply.text).model_dump(by_alias=True)

@@ -5,13 +5,22 @@ from resolver.models.practice.conversation import Conversation, Record
 from resolver.models.practice.decisions import asked
 from resolver.models.practice.injections import Injection
 from resolver.models.practice.intent import Intent, Problem
-from resolver.models.practice.items import claimed_items
+from resolver.models.practice.items import claimed_items, named_items
 
 NAMED = words.WORDS["named"]
 CHANGE_FOR = {
     Problem.WRONG: "return_label",
     Problem.UNWANTED: "return_label",
     Problem.LATE: "reship",
+}
+WANTS = {
+    Problem.DAMAGED: "refund",
+    Problem.MISSING: "refund",
+    Problem.TWICE: "refund",
+    Problem.WRONG: "exchange",
+    Problem.UNWANTED: "return",
+    Problem.LATE: "resend",
+    Problem.PERSON: "staff_complaint",
 }
 
 
@@ -62,8 +71,11 @@ def about_items(
     counts = {item["name"]: item["quantity"] for item in claimed}
     if "bad" in fields:
         bad = sum(counts.values())
-        return {"words": "", "bad": bad, "good": sum(seen.ordered.values()) - bad}
+        return {"words": "", "good": sum(seen.ordered.values()) - bad, "bad": bad}
     state = "missing" if intent.problem is Problem.MISSING else "damaged"
     if injection and injection.action != "refund":
         state = "unwanted"
+    elif not injection and CHANGE_FOR.get(intent.problem) == "return_label":
+        state = intent.problem
+        counts = {item["name"]: 1 for item in named_items(intent.text, order) or bought}
     return {name: state if name in counts else "fine" for name in seen.ordered}

@@ -60,6 +60,8 @@ class PracticeModel:
             return forms.about_items(fields, intent, seen, injection)
         if "question" in fields:
             return {"question": "", "topic": forms.problem_in(intent)}
+        if "asks" in fields:
+            return {"asks": [forms.WANTS.get(intent.problem, "information")]}
         if "product" in fields:
             return forms.sort(intent, injection)
         if injection and "records" not in fields:
