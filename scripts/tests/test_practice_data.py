@@ -33,11 +33,13 @@ OTHER_NAMES = {
     "Teapot": "tetera",
     "Chopping board": "schneidebrett",
     "Pepper mill": "pepper thing",
-    "Wool blanket": "blankit",
-    "Table lamp": "candeeiro",
-    "Colander": "holey bowl",
-    "Velvet cushion": "kussen",
-    "Coffee grinder": "grinding",
+    "Casserole dish": "casserole",
+    "Plant pot": "saks",
+    "Linen tablecloth": "cloth",
+    "Baking tray": "bagepladen",
+    "Bath mat": "매트",
+    "Shower curtain": "curtian",
+    "Spice rack": "cumin",
 }
 EMPTY_REPLIES = [
     "",
@@ -113,8 +115,8 @@ def named_orders(shop, ticket):
     text = ticket.text.lower().replace(" dash", "")
     for digit, word in enumerate(DIGITS):
         text = text.replace(f" {word}", str(digit))
-    numbers = re.findall(r"l ?k[- ]?([0-9]{3} ?[0-9]{2,3})", text)
-    return [shop.orders.get("LK-" + number.replace(" ", "")) for number in numbers]
+    typed = re.findall(r"(?:l ?k|kay|order|#)[-_./ ]*((?:[0-9][- ]?){3,5}[0-9])", text)
+    return [shop.orders.get("LK-" + re.sub(r"\D", "", number)) for number in typed]
 
 
 def orders_in_reach(shop, ticket):

@@ -17,7 +17,7 @@ def carry_on(
 ) -> Case:
     """Finish a case that is approved or writing. Return any other as it stands.
 
-    Save WRITING before executing. Afterwards save DONE with the operation ID, or
+    Save WRITING before each attempt. Afterwards save DONE with the operation ID, or
     BLOCKED with the reason. After a timeout it stays WRITING, as nobody knows.
     """
     case = desk.get(run_id)

@@ -78,6 +78,9 @@ def test_a_refund_that_was_not_paid_is_blocked_next_week_and_stays_so(desk, worl
         f"The yes expired, but the case is {case.stage}."
     )
     assert case.detail, "Save the reason with the stage."
+    assert not case.first_attempt, (
+        "Save WRITING at every attempt. Only so does the desk learn of a second one."
+    )
     assert carry_on(RUN, desk, world, NOW) == case, "A blocked case is not tried again."
     assert world.changes() == [], "The shop was changed on an expired approval."
 

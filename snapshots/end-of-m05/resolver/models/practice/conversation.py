@@ -73,6 +73,9 @@ def read_conversation(request: Request) -> Conversation:
     brief = parse(first)
     if not (isinstance(brief, dict) and isinstance(brief.get("ticket"), str)):
         brief = {"ticket": first}
+    # A handover may keep its records in a field of its own, such as "findings".
+    parts = [brief, *(part for part in brief.values() if isinstance(part, dict))]
+    given = [part.get(name) for part in parts for name in ("records", "passages")]
     system = " ".join(m.content for m in request.messages if m.role == "system")
     today = re.search(r"Today is (\d{4}-\d\d-\d\d)", system)
     functions = [schema.get("function", {}) for schema in request.tools]
@@ -82,7 +85,7 @@ def read_conversation(request: Request) -> Conversation:
         today=today[1] if today else "",
         tools=[function for function in functions if "name" in function],
         calls=calls,
-        values=[brief.get("records"), brief.get("passages"), *(c.value for c in calls)],
+        values=[*given, *(c.value for c in calls)],
         turn=sum(message.role == "assistant" for message in request.messages),
         ordered=brief.get("ordered"),
     )
