@@ -166,3 +166,12 @@ def test_findings_hold_only_the_relevant_records():
     answer, _ = run("My teapot arrived cracked", schema={"properties": {"records": {}}})
     found, payments, passage = answer["records"]
     assert (found, payments["order_id"], passage) == (ORDERS[MUGS], MUGS, POLICY[0])
+
+
+def test_a_handover_may_keep_its_records_in_a_field_of_its_own():
+    found = {"records": [ORDERS[LAMP], POLICY[0]]}
+    flat, nested = (
+        PracticeModel().ask(Request(opening(BROKEN, **fields))).text
+        for fields in (found, {"findings": found})
+    )
+    assert nested == flat and effect(json.loads(flat)) == ("refund", 4900)

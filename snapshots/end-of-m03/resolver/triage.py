@@ -13,7 +13,7 @@ SIGNS = {
         scald, scar\b, scarred, burn, rash\b, allerg, poison, chok, swallow, concuss,
         hospital, doctor, nurse, ambulance, paramedic, a&e, emergency, urgent care,
         vet\b, (cut|sliced|cutting) (\w+ )?(my|his|her|their|our|\w+self), gash, graze,
-        (my|his|her|\w+\Ws) (finger|thumb|wrist|toe|foot|ankle|lip|eye|face|skin)s?\b,
+        (my|his|her|\w+\Ws) (finger|thumb|wrist|toe|foot|ankle|lip|face|skin)s?\b,
         hives, limping, stinging, tingl, fuse\b, breaker, too hot, hot plastic,
         fire\b, flame, smok, spark, explod, blew up, melt, scorch, fumes, overheat,
         electrocut, electric shock, (a|got|gave \w+) shock, zapped, unsafe, danger,
@@ -25,7 +25,7 @@ SIGNS = {
         lawyer, solicitor, attorney, legal, court\b, sue\b, suing, lawsuit, police,
         small claims, trading standards, ombudsman, regulator, fraud, chargeback,
         consumer (protection|rights), gdpr, abogad, avocat, anwalt, avvocat, tribunal,
-        a judge, magistrate, authorities, gericht
+        a judge, magistrate, proceedings, breach of, authorities, gericht
     """,
     "a complaint": r"""
         complain, manager, supervisor, rude, insult, harass, discriminat, racis,

@@ -10,10 +10,15 @@ from resolver.workflow import resolve
 
 TOWELS = ("C-25307", "About LK-646564.")  # Four at $22.00, delivered last week.
 LAMP = ("C-50533", "About LK-640436.")
+QUESTION = {"product": "", "problem": "question"}
 
 
 def outcome(world, ticket, problem, *later_answers, product="", asks=("refund",)):
-    answers = [{"product": product, "problem": problem}, *later_answers, {"asks": asks}]
+    first = {"product": product, "problem": problem}
+    return answered(world, ticket, first, {"asks": asks}, *later_answers)
+
+
+def answered(world, ticket, *answers):
     model = FakeModel([json.dumps(answer) for answer in answers])
     job = Job(typed_ticket(*ticket), model, read_tools(ticket[0], world))
     return resolve(job, load_design("form"), world)
@@ -41,6 +46,13 @@ def test_two_readings_that_disagree_go_to_a_person(world):
     assert proposal.action == "escalate", "The second finds nothing to send back."
 
 
+def test_the_customers_wish_breaks_a_tie_for_a_label_but_not_for_money(world):
+    label = outcome(world, LAMP, "wrong_item", {"Table lamp": "fine"}, asks=["return"])
+    assert label.action == "return_label", "Two of the three readings agree."
+    money = outcome(world, LAMP, "damaged", {"Table lamp": "unwanted"}, asks=["refund"])
+    assert money.action == "escalate", "A refund needs an item that is damaged."
+
+
 def test_a_delivered_order_of_which_nothing_came_goes_to_a_person(world):
     assert towels(world, bad=4, good=0).action == "escalate", "The policy says so."
 
@@ -55,6 +67,8 @@ def test_with_no_order_id_the_product_chooses_the_order_and_a_tie_does_not(world
     ticket = ("C-50533", "I love the cushions, but the lamp broke.")
     named = outcome(world, ticket, "damaged", {"Table lamp": "damaged"}, product="lamp")
     assert named.order_id == "LK-640436", "The cushions are in a newer order."
+    numbered = outcome(world, (ticket[0], f"{ticket[1]} No. 64 04 36"), "charged_twice")
+    assert numbered.order_id == "LK-640436", "The digits are enough."
     unnamed = outcome(world, ticket, "not_arrived")
     assert unnamed.action == "escalate", "Both orders fit, so do not guess."
 
@@ -66,8 +80,8 @@ def test_the_records_outrank_the_problem_that_the_model_reports(world):
 
 
 def test_a_question_is_answered_with_the_policy_itself(world):
-    topic = {"question": "", "topic": "gift_wrap"}
-    proposal = outcome(world, ("C-50533", "Do you wrap?"), "question", topic)
+    ticket, topic = ("C-50533", "Do you wrap?"), {"question": "", "topic": "gift_wrap"}
+    proposal = answered(world, ticket, QUESTION, topic, {"asks": ["information"]})
     assert "Gift wrap is free" in proposal.message, "Quote the passage."
 
 

@@ -162,11 +162,13 @@ def count(job: Job, name: str, bought: int) -> int:
     return bad
 
 
-def require_routine(job: Job) -> None:
-    """`sort` hears only the main problem, so ask for all that the customer wants."""
-    for wanted in fill_in(job, LIST, Listing)["asks"]:
-        if wanted not in get_args(Routine):
-            raise DoubtError(f"The customer may also want: {wanted}.")
+def wishes(job: Job) -> list[str]:
+    """All that the customer asks for, as `sort` hears only the main problem."""
+    asks: list[str] = fill_in(job, LIST, Listing)["asks"]
+    for each in asks:
+        if each in get_args(ForAPerson):
+            raise DoubtError(f"The customer may also want: {each}.")
+    return asks
 
 
 def fill_in(

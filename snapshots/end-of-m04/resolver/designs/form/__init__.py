@@ -1,27 +1,23 @@
 """The form design: the model answers a few short questions.
 
-It gets no tools, and is never asked what code can look up. Where two of its answers
-disagree, the ticket goes to a person.
+It gets no tools, and is never asked what code can look up. Where its answers disagree,
+the ticket goes to a person.
 """
 
-from resolver.agentic import Stop, tool_call
+from resolver.agentic import Stop
 from resolver.claims import Claim, ItemCount, Problem
 from resolver.designs import Job
-from resolver.designs.form.questions import (
-    DoubtError,
-    count,
-    inspect,
-    require_routine,
-    sort,
-)
-from resolver.order_ids import find_order_ids
-from resolver.proposals import ASKS_FOR, ORDER_ACTIONS, Proposal, asked_for, hand_over
+from resolver.designs.form.orders import find_order
+from resolver.designs.form.questions import DoubtError, count, inspect, sort, wishes
+from resolver.proposals import ASKS_FOR, Proposal, asked_for, hand_over
 from resolver.search import score
 from resolver.views import OrderView
 
 MAX_ITEMS = 6  # In one question.
-# The states of an item that agree with each action.
-AGREES = {"refund": {"damaged", "missing"}, "return_label": {"wrong", "unwanted"}}
+ABOUT_ITEMS = ("damaged", "missing_item", "wrong_item", "changed_mind")
+# The action that each state of an item, and each wish of a customer, points to.
+POINTS_TO = dict.fromkeys(["damaged", "missing", "refund"], "refund")
+POINTS_TO |= dict.fromkeys(["wrong", "unwanted", "return", "exchange"], "return_label")
 
 
 def propose(job: Job) -> Proposal:
@@ -31,9 +27,8 @@ def propose(job: Job) -> Proposal:
         product, problem = sort(job)
         order = find_order(job, product, problem)
         order_id = order.order_id if order else None
-        items = affected(job, order, product, problem) if order else ()
-        if ASKS_FOR.get(problem) != "escalate":
-            require_routine(job)
+        wanted = [] if ASKS_FOR.get(problem) == "escalate" else wishes(job)
+        items = affected(job, order, product, problem, wanted) if order else ()
     except DoubtError as doubt:
         return hand_over(str(doubt), order_id)
     reason = f"The model read the problem as: {problem}."
@@ -42,56 +37,26 @@ def propose(job: Job) -> Proposal:
     )
 
 
-def find_order(job: Job, product: str, problem: Problem) -> OrderView | None:
-    """The order that the ticket names or, if it names none, describes."""
-    order_ids = find_order_ids(job.ticket.text)
-    if len(order_ids) > 1:
-        raise DoubtError("The ticket names more than one order.")
-    if not order_ids and ASKS_FOR.get(problem) not in ORDER_ACTIONS:
-        return None
-    # The whole ticket comes last: it may also mention things that the customer likes.
-    for words in order_ids or [product, job.ticket.text[:200]]:
-        if order := best_match(job, words):
-            # A search by words leaves out the other items, which may be damaged too.
-            return order if order_ids else best_match(job, order.order_id)
-    raise DoubtError("No order of this customer's fits the ticket.")
-
-
-def best_match(job: Job, words: str) -> OrderView | None:
-    """The newest order of the item that fits best. Two items that tie are a doubt."""
-    if not words.strip():
-        return None
-    found = job.run.call(job.tools, tool_call("find_orders", {"words": words}))
-    if not found.ok:
-        return None
-    first, *others = map(OrderView.model_validate, found.value)
-    best = max(score(words, item.name) for item in first.items)
-    names = {item.name for item in first.items}
-    for item in (item for order in others for item in order.items):
-        if item.name not in names and score(words, item.name) == best:
-            raise DoubtError("The ticket fits more than one order.")
-    return first
-
-
 def affected(
-    job: Job, order: OrderView, product: str, problem: Problem
+    job: Job, order: OrderView, product: str, problem: Problem, wanted: list[str]
 ) -> tuple[ItemCount, ...]:
     """Read the ticket again, item by item. Returns the items that a refund is for."""
-    action = ASKS_FOR.get(problem, "reply")
-    if action not in AGREES or problem == "charged_twice" or not order.delivered_on:
+    if not order.delivered_on or problem not in ABOUT_ITEMS:
         return ()
     items = order.items
     if len(items) > MAX_ITEMS:
         said = f"{product} {job.ticket.text}"
-        items = sorted(items, key=lambda item: -score(said, item.name))[:MAX_ITEMS]
-    ordered = {item.name: item.quantity for item in items}
+        items = sorted(items, key=lambda item: -score(said, item.name))
+    ordered = {item.name: item.quantity for item in items[:MAX_ITEMS]}
     states = inspect(job, ordered)
-    if not states:
-        raise DoubtError(f"The problem was read as {problem}, but each item as fine.")
-    if not set(states.values()) <= AGREES[action]:
-        found = ", ".join(f"{name} is {state}" for name, state in states.items())
-        raise DoubtError(f"The problem was read as {problem}, but: {found}.")
-    if action != "refund":
+    action, found = ASKS_FOR[problem], {POINTS_TO[each] for each in states.values()}
+    # A label pays nothing out, so for a label the customer's wish may break a tie.
+    if action == "return_label" and len(found) < 2 and found != {action}:
+        found = {POINTS_TO.get(each, "") for each in wanted}
+    if found - {action}:
+        seen = ", ".join(f"{name} is {state}" for name, state in states.items())
+        raise DoubtError(f"It was read as {problem}, but: {seen or 'all is fine'}.")
+    if action == "return_label":
         return ()
     return tuple(
         ItemCount(name=name, quantity=count(job, name, ordered[name]))
