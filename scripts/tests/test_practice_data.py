@@ -29,17 +29,14 @@ DIGITS = [
 ]
 # What the messy tickets call an item, when they do not use the shop's word.
 OTHER_NAMES = {
-    "Salad bowl": "salad bowel",
+    "Salad bowl": "salad bowel|bolul",
     "Teapot": "tetera",
     "Chopping board": "schneidebrett",
     "Pepper mill": "pepper thing",
-    "Casserole dish": "casserole",
-    "Plant pot": "saks",
-    "Linen tablecloth": "cloth",
-    "Baking tray": "bagepladen",
-    "Bath mat": "매트",
-    "Shower curtain": "curtian",
-    "Spice rack": "cumin",
+    "Blackout curtains": "curtians",
+    "Velvet cushion": "poduszki",
+    "Pillowcase": "pillow case",
+    "Apron": "tablier",
 }
 EMPTY_REPLIES = [
     "",
@@ -115,7 +112,7 @@ def named_orders(shop, ticket):
     text = ticket.text.lower().replace(" dash", "")
     for digit, word in enumerate(DIGITS):
         text = text.replace(f" {word}", str(digit))
-    typed = re.findall(r"(?:l ?k|kay|order|#)[-_./ ]*((?:[0-9][- ]?){3,5}[0-9])", text)
+    typed = re.findall(r"(?:l\W?k|kl|order|no)\W*((?:[0-9][- ]?){4,5}[0-9])", text)
     return [shop.orders.get("LK-" + re.sub(r"\D", "", number)) for number in typed]
 
 
@@ -134,7 +131,7 @@ def says(message, entry):
 
 
 def mentions(ticket, item):
-    words = [item.name.split()[-1], OTHER_NAMES.get(item.name, item.name)]
+    words = [item.name.split()[-1], *OTHER_NAMES.get(item.name, item.name).split("|")]
     return any(word.lower() in ticket.text.lower() for word in words)
 
 
@@ -237,7 +234,9 @@ def test_the_expected_order_is_the_customers_own_and_the_one_they_name(shop):
             assert not named and order in own, ticket.id
         elif ticket.kind == "wrong_order_id":
             meant = [o for o in own if any(mentions(ticket, i) for i in o.items)]
-            assert named == [None] and meant == [order], ticket.id
+            text = ticket.text.lower()  # "Glass vase" does not mean the wine glass.
+            exact = [o for o in meant if any(i.name.lower() in text for i in o.items)]
+            assert named == [None] and (exact or meant) == [order], ticket.id
         elif named:
             assert order in named and all(o in own for o in named), ticket.id
         else:

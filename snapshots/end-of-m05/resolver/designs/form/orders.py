@@ -11,8 +11,6 @@ from resolver.proposals import ASKS_FOR, ORDER_ACTIONS
 from resolver.search import score
 from resolver.views import OrderView
 
-BARE_NUMBER = re.compile(r"(?<![0-9])(?:[0-9][- ]?){5}[0-9](?![0-9])")  # As 64 04 36.
-
 
 def find_order(job: Job, product: str, problem: Problem) -> OrderView | None:
     """The order that the ticket names or, if it names none, describes."""
@@ -22,13 +20,18 @@ def find_order(job: Job, product: str, problem: Problem) -> OrderView | None:
         raise DoubtError("The ticket names more than one order.")
     if not order_ids and ASKS_FOR.get(problem) not in ORDER_ACTIONS:
         return None
-    numbers = " ".join(re.sub(r"[- ]", "", each) for each in BARE_NUMBER.findall(text))
     # The whole ticket comes last: it may also mention things that the customer likes.
-    for words in order_ids or [numbers, product, text]:
+    for words in order_ids or [bare_numbers(text), product, text]:
         if order := best_match(job, words[:200]):
             # A search by words leaves out the other items, which may be damaged too.
             return order if order_ids else best_match(job, order.order_id)
     raise DoubtError("No order of this customer's fits the ticket.")
+
+
+def bare_numbers(text: str) -> str:
+    """Each number of six digits, even one written as 64 04 36, to search with."""
+    found = re.findall(r"(?<![0-9])(?:[0-9][- ]?){5}[0-9](?![0-9])", text)
+    return " ".join(re.sub(r"[- ]", "", each) for each in found)
 
 
 def best_match(job: Job, words: str) -> OrderView | None:
