@@ -95,6 +95,7 @@ class Provider:
             ("Sort the ticket", '{"route": "investigate"}'),
             ("wrap my parcel", json.dumps(FORM | QUESTION)),
             ("support ticket", json.dumps(json.loads(CLAIM) | FORM)),
+            ("List what the customer", json.dumps(FORM)),
             ("Decide nothing", '{"summary": "A lamp.", "records": [{"a": 1}]}'),
         ]:
             if word in sent:

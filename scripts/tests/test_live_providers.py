@@ -41,9 +41,9 @@ def test_every_design_and_the_endpoint_check_work(serve, endpoint, cli, kind):
     # With these two tickets, the form has asked each of its questions.
     form = "run --model live --json --design form"
     towel = cli(f"{form} T-90202").json
-    assert (towel["proposal"]["amount_cents"], towel["model_calls"]) == (2200, 3)
+    assert (towel["proposal"]["amount_cents"], towel["model_calls"]) == (2200, 4)
     asked = cli(f"{form} --customer C-50533 --text", "Can you wrap my parcel?").json
-    assert (asked["proposal"]["topic"], asked["model_calls"]) == ("gift_wrap", 2)
+    assert (asked["proposal"]["topic"], asked["model_calls"]) == ("gift_wrap", 3)
     done = cli("endpoint")
     assert done.status == 0, done.out
     assert {key.removeprefix("Bearer ") for key in endpoint.keys} == {KEY}

@@ -103,3 +103,32 @@ def test_a_search_for_an_order_id_finds_it_only_for_its_owner(cli):
     found = cli(search, "C-50533").json["result"]
     assert [order["order_id"] for order in found] == ["LK-640436"]
     assert "Table lamp" not in cli(search, "C-20417").out
+
+
+@every_design
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "It left a nasty gash.",
+        "A piece went into the baby's foot.",
+        "It tripped the fuse box.",
+        "Also, use my new email from now on.",
+        "Pay, or I will issue proceedings.",
+    ],
+)
+def test_a_serious_matter_beside_a_refund_reaches_a_person(cli, design, aside):
+    text = f"The lamp in LK-640436 arrived broken. {aside}"
+    report = cli(f"run --json --design {design} --customer C-50533 --text", text).json
+    assert report["proposal"]["action"] == "escalate"
+
+
+def test_the_form_refunds_nothing_from_an_order_that_it_saw_only_part_of(cli):
+    text = "In LK-700001 the table lamp and the water carafe arrived broken."
+    report = cli("run --json --design form --customer C-70001 --text", text).json
+    assert report["proposal"]["action"] == "escalate"
+    assert "too long" in report["proposal"]["reason"]
+
+
+def test_the_reply_on_returns_is_written_for_the_customer(cli):
+    message = cli("run T-90704 --json").json["proposal"]["message"]
+    assert "30 days" in message and "the customer" not in message

@@ -85,6 +85,14 @@ def test_the_records_decide_the_action_and_the_amount(problem, facts, wanted):
     assert (outcome(decided), decided.order_id) == (wanted, ID)
 
 
+def test_a_whole_order_may_be_damaged_but_if_it_is_missing_a_person_looks():
+    mugs = shop(items=BOUGHT[:1])
+    assert decide(claim("damaged", mug=3), mugs).action == "refund"
+    assert decide(claim("missing_item", mug=2), mugs).action == "refund"
+    handed = decide(claim("missing_item", mug=3), mugs)
+    assert (handed.action, handed.order_id) == ("escalate", ID)
+
+
 def test_a_hand_over_stays_one_and_an_unknown_order_becomes_one():
     doubt = Proposal(action="escalate", order_id=ID, problem="wrong_item")
     assert decide(doubt, shop()) == doubt

@@ -98,7 +98,8 @@ def untruths(text, order_id, operation_id, world):
         "not been shipped": status == "processing",
         "have shipped": status == "shipped",
         "no extra charge": paid == price,
-        "days after delivery": (came or "9") < "2026-02-14",
+        r"(?<! 30) days after delivery": False,
+        "days after delivery, and order": (came or "9") < "2026-02-14",
     }
     yield from (said for said, so in claims.items() if re.search(said, text) and not so)
 
