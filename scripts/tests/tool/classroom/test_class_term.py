@@ -177,7 +177,7 @@ def test_a_capstone_that_breaks_one_rule_holds_the_others(tmp_path):
     [anyone] = [each for each in capstone.wrong if each.why == "Lets anyone approve"]
     write_files(lab, wrong_answer(course, capstone, anyone))
     workspace = open_for_repair(course, lab)
-    grading = Session(sandbox(), 900)
+    grading = Session(sandbox(), 900, chosen_seed=3)
     with (
         grading.runner(workspace, tmp_path) as runner,
         patch.object(marks, "groups_held", wraps=marks.groups_held) as grouped,
