@@ -67,6 +67,10 @@ function goToTodo(editor) {
   editor.resize(true);
   editor.gotoLine(todo + 1, lines[todo].search(/\S/), false);
   editor.scrollToLine(todo, true, false);
+  // On a phone, a long comment would push the line to replace out of sight.
+  const stub = lines.findIndex((line, row) => row >= todo && !line.trim().startsWith("#"));
+  const end = { row: Math.max(stub, todo), column: 0 };
+  editor.renderer.scrollCursorIntoView(end, 0, { bottom: 100 });
 }
 
 export async function openBench(bench, id) {

@@ -108,6 +108,9 @@ def test_on_a_phone_each_file_opens_at_its_todo_with_whole_lines(reader):
     box = open_editor(reader(lesson_page("m02-l2"), viewport=PHONE), TWO_FILES)
     for path in TWO_FILES.answer_paths:
         box.get_by_role("button", name=path, exact=True).click()
+        # Until the editor has drawn again, it shows the lines of the file before.
+        for _ in range(3):
+            box.evaluate("() => new Promise(requestAnimationFrame)")
         line = box.locator(".ace_line", has_text="NotImplementedError")
         line.wait_for()
         inner, outer = line.bounding_box(), box.locator(".ace_editor").bounding_box()
