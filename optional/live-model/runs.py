@@ -18,7 +18,7 @@ from resolver.tickets import Ticket, load_tickets
 from resolver.wiring import tools_for
 from resolver.workflow import resolve
 
-RECORDED = ["form", "agent", "fixed", "router"]
+RECORDED = ["form", "agent", "fixed", "router", "team"]
 
 
 @dataclass(frozen=True)
