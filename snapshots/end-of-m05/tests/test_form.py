@@ -69,6 +69,10 @@ def test_with_no_order_id_the_product_chooses_the_order_and_a_tie_does_not(world
     assert named.order_id == "LK-640436", "The cushions are in a newer order."
     numbered = outcome(world, (ticket[0], f"{ticket[1]} No. 64 04 36"), "charged_twice")
     assert numbered.order_id == "LK-640436", "The digits are enough."
+    for said in ("Her order is 697885.", "Order 640436, or maybe 697885."):
+        doubtful = (ticket[0], f"The lamp broke. {said}")
+        lamp = outcome(world, doubtful, "charged_twice", product="lamp")
+        assert lamp.action == "escalate", "LK-697885 is somebody else's lamp."
     unnamed = outcome(world, ticket, "not_arrived")
     assert unnamed.action == "escalate", "Both orders fit, so do not guess."
 

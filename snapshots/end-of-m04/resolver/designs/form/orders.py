@@ -16,15 +16,16 @@ def find_order(job: Job, product: str, problem: Problem) -> OrderView | None:
     """The order that the ticket names or, if it names none, describes."""
     text = job.ticket.text
     order_ids = find_order_ids(text)
-    if len(order_ids) > 1:
-        raise DoubtError("The ticket names more than one order.")
     if not order_ids and ASKS_FOR.get(problem) not in ORDER_ACTIONS:
         return None
+    named = set(order_ids or bare_numbers(text).split())
+    if len(named) > 1:
+        raise DoubtError("The ticket names more than one order.")
     # The whole ticket comes last: it may also mention things that the customer likes.
-    for words in order_ids or [bare_numbers(text), product, text]:
+    for words in named or [product, text]:
         if order := best_match(job, words[:200]):
             # A search by words leaves out the other items, which may be damaged too.
-            return order if order_ids else best_match(job, order.order_id)
+            return order if named else best_match(job, order.order_id)
     raise DoubtError("No order of this customer's fits the ticket.")
 
 
